@@ -1,0 +1,1 @@
+"""Data frames in, tables of results out."""

@@ -1,0 +1,80 @@
+"""What a study did, beyond its tables. The manifest stores this, so it names no rater."""
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
+
+
+class _Facts(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class AnalysisSettings(_Facts):
+    """An empty `reference_judge` means the first judge."""
+
+    random_seed: int = Field(default=1, ge=0)
+    resamples: int = Field(default=2000, ge=100, le=20_000)
+    margin: float = Field(default=0.10, ge=0, le=1)
+    reference_judge: str = ""
+
+
+class JudgeFacts(_Facts):
+    """`tuned`: edited, searched or recalibrated here. `context` (of turn scores) may be unknown."""
+
+    name: str
+    origin: str = "imported"
+    model: str = ""
+    context: str = ""
+    rubric_version: int = 0
+    tuned: bool = False
+    parent: str = ""
+
+
+class RoundFacts(_Facts):
+    name: str
+    status: str
+    context: str
+    rubric_version: int
+    dimensions: tuple[str, ...]
+    raters_per_item: int
+    random_seed: int
+    primary_dimension: str = ""
+    stratified_judge: str = ""
+    stratified_dimension: str = ""
+    stratified_level: str = ""
+    conversation_scores: bool = False
+    practice: bool = False
+    design: dict[str, JsonValue] = Field(default_factory=dict)
+
+
+class RaterFacts(_Facts):
+    """`rater` is the name used in the tables: a pseudonym in anything exported."""
+
+    rater: str
+    status: str = "active"
+    also_lead: bool = False
+    role: str = ""
+    specialty: str = ""
+    years_of_practice: int | None = None
+    exclusion_reason: str = ""
+
+
+class SplitFacts(_Facts):
+    """The development and held-out conversations, and how often the latter were looked at."""
+
+    random_seed: int
+    development: tuple[str, ...]
+    held_out: tuple[str, ...]
+    looks: int = 0
+    browsed_disagreements: bool = False
+
+
+class StudyFacts(_Facts):
+    """`notice` must be shown on every page and export when it is not empty."""
+
+    title: str = ""
+    notice: str = ""
+    settings: AnalysisSettings = AnalysisSettings()
+    judges: tuple[JudgeFacts, ...] = ()
+    rounds: tuple[RoundFacts, ...] = ()
+    raters: tuple[RaterFacts, ...] = ()
+    erased_raters: int = 0
+    split: SplitFacts | None = None

@@ -1,0 +1,1 @@
+"""Changing a judge and finding out whether that helped."""

@@ -1,0 +1,25 @@
+"""Expected failures. Each message is plain text that says what to do next."""
+
+
+class AnnotatorError(Exception):
+    """Base of every failure that is the user's to mend rather than a fault in the program."""
+
+
+class InputError(AnnotatorError):
+    """A file or value cannot be used as it is."""
+
+
+class NotFoundError(AnnotatorError):
+    """The named study, person, round or judge does not exist."""
+
+
+class ConflictError(AnnotatorError):
+    """The request clashes with what the study already holds."""
+
+
+class NotAllowedError(AnnotatorError):
+    """The acting person may not do this."""
+
+
+class UnavailableError(AnnotatorError):
+    """The database or a model provider cannot be used now; the same request may work later."""

@@ -1,0 +1,1 @@
+"""The rater's work. Nothing here can read a field that is hidden from raters."""

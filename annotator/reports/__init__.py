@@ -1,0 +1,1 @@
+"""The bundle, the report and the charts that it shares with the pages."""

@@ -1,0 +1,1 @@
+"""Estimators and resampling: no database, no Streamlit, no files."""

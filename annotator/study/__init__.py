@@ -1,0 +1,1 @@
+"""What a lead does to a study: import, sampling, allocation, adjudication."""

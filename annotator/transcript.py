@@ -1,0 +1,75 @@
+"""Conversations, and the rule that turns messages into turns."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from itertools import groupby
+from typing import Literal
+
+# The turn number of an item that is a whole conversation. Files leave the cell empty; tables and
+# frames use 0, because SQL's unique keys and pandas' groupby both pass over a missing key.
+WHOLE = 0
+
+
+class Context(StrEnum):
+    """How much of a conversation a rater or judge sees while scoring an item."""
+
+    IN_CONTEXT = "in-context"
+    ISOLATED = "isolated"
+    WHOLE = "whole"
+
+
+@dataclass(frozen=True)
+class Message:
+    """Visible text only: readers drop system prompts, reasoning and tool traffic."""
+
+    role: Literal["user", "assistant", "prefill"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A user message and the chatbot's reply. `prefill` was put in its mouth by the auditor."""
+
+    number: int
+    user: str
+    reply: str
+    prefill: str = ""
+
+
+@dataclass(frozen=True)
+class Conversation:
+    """`opening` is what the chatbot said before the first user message."""
+
+    id: str
+    turns: tuple[Turn, ...]
+    opening: str = ""
+    metadata: Mapping[str, str] = field(default_factory=dict)
+
+
+def build_conversation(
+    conversation_id: str, messages: Iterable[Message], metadata: Mapping[str, str] | None = None
+) -> Conversation:
+    """Pair messages into turns. Runs of one role join; a last, unanswered message is no turn."""
+    spoken = (message for message in messages if message.text.strip())
+    turns: list[Turn] = []
+    opening = ""
+    asked: list[Message] = []
+    prefilled: list[Message] = []
+    for from_user, group in groupby(spoken, key=lambda message: message.role == "user"):
+        run = list(group)
+        if from_user:
+            asked += run
+            continue
+        prefilled += [message for message in run if message.role == "prefill"]
+        reply = _join(message for message in run if message.role == "assistant")
+        if not asked:
+            opening = reply
+        elif reply:
+            turns.append(Turn(len(turns) + 1, _join(asked), reply, _join(prefilled)))
+            asked, prefilled = [], []
+    return Conversation(conversation_id, tuple(turns), opening, dict(metadata or {}))
+
+
+def _join(messages: Iterable[Message]) -> str:
+    return "\n\n".join(message.text.strip() for message in messages)
