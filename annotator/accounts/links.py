@@ -1,0 +1,85 @@
+"""Personal links. Only hashes are stored, so a link is shown once."""
+
+import hashlib
+import secrets
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+from sqlalchemy import Connection
+
+from annotator.accounts.actors import Actor, Role, Status, require
+from annotator.accounts.people import Person, ensure_person, read_person
+from annotator.errors import ConflictError
+from annotator.store.clock import now
+from annotator.store.database import Database
+from annotator.store.events import record_event
+from annotator.store.tables.people import links, people
+
+LINK_LIFETIME = timedelta(days=180)
+
+
+@dataclass(frozen=True)
+class Invitation:
+    person: Actor
+    secret: str = field(repr=False)
+
+    def link(self, base_url: str) -> str:
+        return f"{base_url.rstrip('/')}/join/{self.secret}"
+
+
+def invite(db: Database, actor: Actor, names: Iterable[str], role: Role) -> list[Invitation]:
+    """A link for each name. Someone already in the study keeps their work and earlier links."""
+    with db.write() as connection:
+        require(connection, actor, Role.LEAD)
+        invited = [ensure_person(connection, name, role, Status.ACTIVE) for name in names]
+        distinct = {person.id: person for person in invited}.values()
+        return [_issue(connection, actor, person, "invited") for person in distinct]
+
+
+def renew_link(db: Database, actor: Actor, name: str, role: Role) -> Invitation:
+    """A new link that ends the earlier ones, and signs out every browser that used them."""
+    with db.write() as connection:
+        require(connection, actor, Role.LEAD)
+        person = read_person(connection, name, role)
+        end_links(connection, person.id)
+        return _issue(connection, actor, person, "renewed the link of")
+
+
+def revoke_link(db: Database, actor: Actor, name: str, role: Role) -> None:
+    with db.write() as connection:
+        require(connection, actor, Role.LEAD)
+        person = read_person(connection, name, role)
+        end_links(connection, person.id)
+        record_event(connection, actor.id, "revoked the link of", person_id=person.id)
+
+
+def end_links(connection: Connection, person_id: int) -> None:
+    working = links.update().filter_by(person_id=person_id, revoked_at=None)
+    connection.execute(working.values(revoked_at=now()))
+
+
+def new_secret() -> str:
+    # Hexadecimal, because mail programs drop a link's trailing hyphen or underscore.
+    return secrets.token_hex(24)
+
+
+def hash_secret(secret: str) -> str:
+    return hashlib.sha256(secret.encode("utf-8", "replace")).hexdigest()
+
+
+def _issue(connection: Connection, actor: Actor, person: Person, action: str) -> Invitation:
+    if person.status is Status.ERASED:
+        raise ConflictError("An erased rater cannot return. Invite them under their own name.")
+    secret = new_secret()
+    connection.execute(people.update().filter_by(id=person.id).values(status=Status.ACTIVE))
+    connection.execute(
+        links.insert().values(
+            person_id=person.id,
+            secret_hash=hash_secret(secret),
+            created_at=now(),
+            expires_at=now() + LINK_LIFETIME,
+        )
+    )
+    record_event(connection, actor.id, action, person_id=person.id, role=person.role.value)
+    return Invitation(person.actor, secret)

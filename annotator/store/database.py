@@ -1,0 +1,134 @@
+"""Transactions that behave alike on SQLite and PostgreSQL."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url, select, update
+
+from annotator.errors import InputError, UnavailableError
+from annotator.store.tables.study import data_version
+
+LOCK_WAIT_SECONDS = 20
+
+
+class Database:
+    """One study. `opening.open_database` gives one whose tables are up to date."""
+
+    def __init__(self, location: str | Path, lock_wait: float = LOCK_WAIT_SECONDS) -> None:
+        self.url = _url(location)
+        self._lock_wait = lock_wait
+        self._engine = _engine(self.url, lock_wait)
+        # SQLite makes waiting writers poll; a queue in the process is fairer and far quicker.
+        self._writers = threading.Lock()
+
+    @property
+    def path(self) -> Path | None:
+        """The study's file, or None on PostgreSQL."""
+        return Path(self.url.database or "") if self.url.get_backend_name() == "sqlite" else None
+
+    @property
+    def name(self) -> str:
+        """For messages: never shows a password."""
+        return str(self.path or self.url.set(query={}).render_as_string(hide_password=True))
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """A consistent snapshot that holds up no writer."""
+        with self._connect() as connection:
+            if self.path:
+                connection.exec_driver_sql("BEGIN")
+            else:
+                connection.execution_options(isolation_level="REPEATABLE READ")
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """All or nothing, on disk when the block ends. Writers take turns, across processes too."""
+        with self.alter() as connection:
+            connection.execute(update(data_version).values(version=data_version.c.version + 1))
+            yield connection
+
+    @contextmanager
+    def alter(self) -> Iterator[Connection]:
+        """Like `write`, for migrations and restores, where the tables may not exist yet."""
+        if not self._writers.acquire(timeout=self._lock_wait):
+            raise UnavailableError("The study is busy with another change. Try again shortly.")
+        try:
+            with self._connect() as connection:
+                connection.exec_driver_sql(
+                    "BEGIN IMMEDIATE" if self.path else "SELECT pg_advisory_xact_lock(1)"
+                )
+                yield connection
+                connection.commit()
+        finally:
+            self._writers.release()
+
+    def version(self) -> int:
+        """Rises with every write."""
+        with self.read() as connection:
+            return int(connection.execute(select(data_version.c.version)).scalar_one())
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    @contextmanager
+    def _connect(self) -> Iterator[Connection]:
+        try:
+            with self._engine.connect() as connection:
+                yield connection
+        except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError) as error:
+            cause = str(getattr(error, "orig", error)).partition("\n")[0]
+            raise UnavailableError(f"The study's database cannot be used now: {cause}") from error
+
+
+def _url(location: str | Path) -> URL:
+    text = str(location)
+    if "://" not in text:
+        return URL.create("sqlite", database=str(Path(text).expanduser().absolute()))
+    try:
+        url = make_url(text)
+    except (exc.ArgumentError, ValueError) as error:
+        raise InputError("The database address is not a valid URL.") from error
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() == "sqlite" and url.database:
+        return _url(url.database)
+    raise InputError("A study is a file path or a postgresql:// address.")
+
+
+def _engine(url: URL, lock_wait: float) -> Engine:
+    # Parameters are hidden because errors reach the log, and they hold notes and transcripts.
+    if url.get_backend_name() == "sqlite":
+        engine = create_engine(
+            url, connect_args={"timeout": lock_wait}, max_overflow=-1, hide_parameters=True
+        )
+        event.listen(engine, "connect", _prepare_sqlite)
+        return engine
+    options = f"-c lock_timeout={int(lock_wait * 1000)} {url.query.get('options', '')}"
+    try:
+        return create_engine(
+            url,
+            connect_args={"connect_timeout": 10, "options": options, "client_encoding": "utf8"},
+            pool_size=10,
+            max_overflow=20,
+            pool_pre_ping=True,
+            hide_parameters=True,
+        )
+    except ImportError as error:
+        raise InputError(
+            "PostgreSQL needs the postgres extra. In the project's folder, run: "
+            'pip install ".[postgres]"'
+        ) from error
+
+
+def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
+    # Left to itself the driver begins late and never for a read or a change of schema.
+    connection.isolation_level = None
+    connection.execute("PRAGMA journal_mode = WAL")
+    connection.execute("PRAGMA synchronous = FULL")
+    connection.execute("PRAGMA foreign_keys = ON")
+    # Erased ratings must not linger in free pages.
+    connection.execute("PRAGMA secure_delete = ON")

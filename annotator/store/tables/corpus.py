@@ -1,0 +1,45 @@
+"""Conversations, and what is known about them other than scores."""
+
+from sqlalchemy import JSON, Column, Double, ForeignKey, Integer, Table, Text
+
+from annotator.store.tables.base import Moment, Prose, schema
+
+conversations = Table(
+    "conversations",
+    schema,
+    Column("id", Text, primary_key=True),  # the source's own id, hidden from raters
+    Column("source", Prose, nullable=False, default=""),
+    Column("opening", Prose, nullable=False, default=""),
+    Column("turn_count", Integer, nullable=False),
+    Column("labels", JSON, nullable=False, default=dict),  # the columns of metadata.csv
+    Column("imported_at", Moment, nullable=False),
+)
+
+turns = Table(
+    "turns",
+    schema,
+    Column("conversation_id", ForeignKey("conversations.id"), primary_key=True),
+    Column("turn", Integer, primary_key=True),
+    Column("user_text", Prose, nullable=False),
+    Column("reply", Prose, nullable=False),
+    Column("prefill", Prose, nullable=False, default=""),
+)
+
+seeds = Table(
+    "seeds",
+    schema,
+    Column("conversation_id", ForeignKey("conversations.id"), primary_key=True),
+    Column("turn", Integer, primary_key=True),
+    Column("dimension", Text, primary_key=True),  # empty means overall
+    Column("risk", Text, nullable=False),
+    Column("pair", Prose, nullable=False, default=""),
+)
+
+measures = Table(
+    "measures",
+    schema,
+    Column("conversation_id", ForeignKey("conversations.id"), primary_key=True),
+    Column("turn", Integer, primary_key=True),
+    Column("measure", Prose, primary_key=True),
+    Column("value", Double, nullable=False),
+)

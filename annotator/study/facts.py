@@ -1,0 +1,78 @@
+"""What the study did, gathered for the methods paragraph and the manifest."""
+
+from collections.abc import Mapping, Sequence
+
+from sqlalchemy import Connection, select
+
+from annotator.accounts.actors import Role, Status
+from annotator.accounts.people import Person, read_people
+from annotator.analysis.facts import JudgeFacts, RaterFacts, RoundFacts, SplitFacts, StudyFacts
+from annotator.store.settings import load_settings
+from annotator.store.tables.judging import held_out_looks, split_parts
+from annotator.store.tables.ratings import rater_profiles
+from annotator.store.tables.rounds import rounds
+from annotator.store.tables.scores import judges
+from annotator.study.settings import KEY, StudySettings
+
+
+def read_facts(
+    connection: Connection, raters: Sequence[Person], names: Mapping[int, str]
+) -> StudyFacts:
+    """`names` gives what each rater is to be called."""
+    settings = load_settings(connection, KEY, StudySettings)
+    round_rows = connection.execute(select(rounds).order_by(rounds.c.id)).mappings()
+    present = [rater for rater in raters if rater.status is not Status.ERASED]
+    return StudyFacts(
+        title=settings.title,
+        notice=settings.notice,
+        settings=settings.analysis,
+        rounds=tuple(RoundFacts.model_validate(dict(row)) for row in round_rows),
+        judges=_judges(connection),
+        raters=_raters(connection, present, names),
+        erased_raters=len(raters) - len(present),
+        split=read_split(connection),
+    )
+
+
+def read_split(connection: Connection) -> SplitFacts | None:
+    parts = connection.execute(select(split_parts)).all()
+    if not parts:
+        return None
+    looks = connection.scalars(select(held_out_looks.c.kind)).all()
+    return SplitFacts(
+        random_seed=parts[0].random_seed,
+        development=tuple(sorted(row.conversation_id for row in parts if not row.held_out)),
+        held_out=tuple(sorted(row.conversation_id for row in parts if row.held_out)),
+        looks=looks.count("figures"),
+        browsed_disagreements="disagreements" in looks,
+    )
+
+
+def _judges(connection: Connection) -> tuple[JudgeFacts, ...]:
+    rows = connection.execute(select(judges).order_by(judges.c.id)).mappings().all()
+    names = {row["id"]: row["name"] for row in rows}
+    return tuple(
+        JudgeFacts.model_validate({**row, "parent": names.get(row["parent_id"], "")})
+        for row in rows
+    )
+
+
+def _raters(
+    connection: Connection, raters: Sequence[Person], names: Mapping[int, str]
+) -> tuple[RaterFacts, ...]:
+    leads = {lead.name.casefold() for lead in read_people(connection, Role.LEAD)}
+    profiles = {
+        row["rater_id"]: row for row in connection.execute(select(rater_profiles)).mappings()
+    }
+    return tuple(
+        RaterFacts.model_validate(
+            {
+                **profiles.get(rater.id, {}),
+                "rater": names[rater.id],
+                "status": rater.status.value,
+                "also_lead": rater.name.casefold() in leads,
+                "exclusion_reason": rater.exclusion_reason or "",
+            }
+        )
+        for rater in raters
+    )

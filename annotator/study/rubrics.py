@@ -1,0 +1,31 @@
+"""Choosing and changing the rubric. A stored version never changes."""
+
+from annotator.accounts.actors import Actor, Role, require
+from annotator.rubric import Rubric
+from annotator.store.clock import now
+from annotator.store.database import Database
+from annotator.store.events import record_event
+from annotator.store.rubrics import read_rubric_versions
+from annotator.store.tables.study import rubric_versions
+
+
+def list_rubric_versions(db: Database, actor: Actor) -> dict[int, Rubric]:
+    """Oldest first; empty until a rubric is chosen."""
+    with db.read() as connection:
+        require(connection, actor, Role.LEAD)
+        return read_rubric_versions(connection)
+
+
+def set_rubric(db: Database, actor: Actor, rubric: Rubric) -> int:
+    """Make `rubric` current and return its version. Ratings and rounds keep their own."""
+    with db.write() as connection:
+        require(connection, actor, Role.LEAD)
+        stored = read_rubric_versions(connection)
+        latest = max(stored, default=0)
+        if stored.get(latest) == rubric:
+            return latest
+        version = latest + 1
+        row = {"version": version, "yaml": rubric.to_yaml(), "created_at": now()}
+        connection.execute(rubric_versions.insert().values(row))
+        record_event(connection, actor.id, "set the rubric", name=rubric.name, version=version)
+        return version

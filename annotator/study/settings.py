@@ -1,0 +1,66 @@
+"""Settings of the study as a whole."""
+
+import re
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from annotator.accounts.actors import Actor, Role, require
+from annotator.analysis.facts import AnalysisSettings
+from annotator.errors import InputError
+from annotator.store.database import Database
+from annotator.store.events import record_event
+from annotator.store.settings import load_settings, save_settings
+
+KEY = "study"
+
+
+class StudySettings(BaseModel):
+    """`base_url` is the address that links are written with; `notice` heads every page."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    title: str = ""
+    notice: str = ""
+    base_url: str = "http://127.0.0.1:8501"
+    analysis: AnalysisSettings = AnalysisSettings()
+
+
+def get_settings(db: Database, actor: Actor) -> StudySettings:
+    with db.read() as connection:
+        require(connection, actor, Role.LEAD)
+        return load_settings(connection, KEY, StudySettings)
+
+
+def change_settings(db: Database, actor: Actor, **changes: str | float | None) -> StudySettings:
+    """Set fields of `StudySettings` or of its `analysis` by name. None leaves one as it is."""
+    given = {name: value for name, value in changes.items() if value is not None}
+    if "base_url" in given:
+        given["base_url"] = checked_base_url(str(given["base_url"]))
+    with db.write() as connection:
+        require(connection, actor, Role.LEAD)
+        old = load_settings(connection, KEY, StudySettings)
+        fields = old.model_dump()
+        for name, value in given.items():
+            (fields["analysis"] if name in fields["analysis"] else fields)[name] = value
+        try:
+            new = StudySettings.model_validate(fields)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            raise InputError(f"{problem['loc'][-1]}: {problem['msg']}.") from error
+        if new != old:
+            save_settings(connection, KEY, new)
+            record_event(connection, actor.id, "changed the settings", settings=dict(given))
+        return new
+
+
+def read_notice(db: Database) -> str:
+    """Needs no role: every visitor is shown it."""
+    with db.read() as connection:
+        return load_settings(connection, KEY, StudySettings).notice
+
+
+def checked_base_url(address: str) -> str:
+    address = address.strip().rstrip("/")
+    if not re.fullmatch(r"https?://[^\s/?#@]+(/[\w.~\-]+)*", address, flags=re.IGNORECASE):
+        raise InputError(f"'{address}' is not an address such as https://example.org/study.")
+    return address

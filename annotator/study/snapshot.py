@@ -1,0 +1,101 @@
+"""A study's tables as the data frames that analyses read."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+from sqlalchemy import Connection, Executable, func, select
+
+from annotator.accounts.actors import Actor, Role, require
+from annotator.accounts.people import read_people
+from annotator.analysis.data import StudyData
+from annotator.store.database import Database
+from annotator.store.rubrics import read_rubric, read_rubric_versions
+from annotator.store.tables.corpus import conversations, measures, seeds, turns
+from annotator.store.tables.ratings import ratings, responses
+from annotator.store.tables.rounds import assignments, consensus, round_items, rounds
+from annotator.store.tables.scores import judge_scores, judges
+from annotator.study.facts import read_facts
+
+_ITEM = ["conversation_id", "turn"]
+_NOT_READ = {"id", "assignment_id", "inclusion_probability", "updated_at"}
+
+
+def load_study_data(db: Database, actor: Actor, *, pseudonymise: bool = False) -> StudyData:
+    """One consistent snapshot, with rows in the same order on either database."""
+    with db.read() as connection:
+        require(connection, actor, Role.LEAD)
+        raters = read_people(connection, Role.RATER)
+        names = {each.id: each.pseudonym if pseudonymise else each.name for each in raters}
+        excluded = [each.id for each in raters if each.exclusion_reason is not None]
+        rated = _ratings(connection, names)
+        scores = select(judge_scores, judges.c.name.label("judge")).join(judges)
+        text = select(turns, turns.c.user_text.label("user"))
+        return StudyData(
+            rubric=read_rubric(connection),
+            rubric_versions=read_rubric_versions(connection),
+            ratings=rated.assign(excluded=rated["rater_id"].isin(excluded)),
+            judge_scores=_frame(connection, scores, ["judge", *_ITEM, "dimension", "run"]),
+            seeds=_frame(connection, select(seeds), [*_ITEM, "dimension"]),
+            metadata=_metadata(connection),
+            responses=_responses(connection, names),
+            assignments=_assignments(connection, names),
+            consensus=_frame(connection, select(consensus), [*_ITEM, "dimension"]),
+            measures=_frame(connection, select(measures), [*_ITEM, "measure"]),
+            turns=_frame(connection, text, _ITEM),
+            facts=read_facts(connection, raters, names),
+        )
+
+
+def _frame(connection: Connection, query: Executable, order: list[str]) -> pd.DataFrame:
+    # Sorted here because the two databases collate text differently.
+    result = connection.execute(query)
+    frame = pd.DataFrame.from_records(list(map(tuple, result)), columns=list(result.keys()))
+    return frame.sort_values(order, ignore_index=True)
+
+
+def _named(frame: pd.DataFrame, names: Mapping[int, str]) -> pd.DataFrame:
+    return frame.assign(rater=frame["rater_id"].map(names))
+
+
+def _ratings(connection: Connection, names: Mapping[int, str]) -> pd.DataFrame:
+    probability = func.coalesce(
+        round_items.c.inclusion_probability, ratings.c.inclusion_probability
+    )
+    own = [column for column in ratings.c if column.name not in _NOT_READ]
+    query = select(*own, probability.label("inclusion_probability")).select_from(
+        ratings.outerjoin(assignments).outerjoin(round_items)
+    )
+    order = [*_ITEM, "rater_id", "round", "kind", "dimension"]
+    return _named(_frame(connection, query, order), names)
+
+
+def _responses(connection: Connection, names: Mapping[int, str]) -> pd.DataFrame:
+    query = select(
+        responses,
+        round_items.c.conversation_id,
+        assignments.c.rater_id,
+        assignments.c.kind,
+        rounds.c.name.label("round"),
+    ).select_from(responses.join(assignments).join(round_items).join(rounds))
+    frame = _frame(connection, query, ["rater_id", "started_at", "assignment_id", "turn"])
+    return _named(frame, names).assign(sequence=frame.groupby("rater_id").cumcount() + 1)
+
+
+def _assignments(connection: Connection, names: Mapping[int, str]) -> pd.DataFrame:
+    query = select(
+        round_items,
+        assignments.c.rater_id,
+        assignments.c.kind,
+        assignments.c.status,
+        rounds.c.name.label("round"),
+    ).select_from(assignments.join(round_items).join(rounds))
+    return _named(_frame(connection, query, ["round_id", *_ITEM, "rater_id", "kind"]), names)
+
+
+def _metadata(connection: Connection) -> pd.DataFrame:
+    labels = {
+        row.id: row.labels
+        for row in connection.execute(select(conversations.c.id, conversations.c.labels))
+    }
+    rows = [{**labels[key], "conversation_id": key} for key in sorted(labels)]
+    return pd.DataFrame(rows).sort_index(axis="columns")
