@@ -1,6 +1,6 @@
 """Conversations, and what is known about them other than scores."""
 
-from sqlalchemy import JSON, Column, Double, ForeignKey, Integer, Table, Text
+from sqlalchemy import JSON, Boolean, Column, Double, ForeignKey, Integer, Table, Text
 
 from annotator.store.tables.base import Moment, Prose, schema
 
@@ -11,6 +11,8 @@ conversations = Table(
     Column("source", Prose, nullable=False, default=""),
     Column("opening", Prose, nullable=False, default=""),
     Column("turn_count", Integer, nullable=False),
+    # False while only a table of scores has named it. Such a conversation has no turns.
+    Column("has_transcript", Boolean, nullable=False, default=True),
     Column("labels", JSON, nullable=False, default=dict),  # the columns of metadata.csv
     Column("imported_at", Moment, nullable=False),
 )
@@ -23,6 +25,7 @@ turns = Table(
     Column("user_text", Prose, nullable=False),
     Column("reply", Prose, nullable=False),
     Column("prefill", Prose, nullable=False, default=""),
+    Column("source_key", Prose, nullable=False, default=""),  # what SIM-VAIL's tables call it
 )
 
 seeds = Table(
