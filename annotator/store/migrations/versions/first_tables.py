@@ -92,6 +92,25 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_events")),
     )
     op.create_table(
+        "jobs",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("request", sa.JSON(), nullable=False),
+        sa.Column("host", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("total", sa.Integer(), nullable=False),
+        sa.Column("done", sa.Integer(), nullable=False),
+        sa.Column("stop_asked", sa.Boolean(), nullable=False),
+        sa.Column("process", sa.JSON(), nullable=False),
+        sa.Column("started_by", sa.Integer(), nullable=True),
+        sa.Column("started_at", sa.DateTime(), nullable=False),
+        sa.Column("heard_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["started_by"], ["people.id"], name=op.f("fk_jobs_started_by")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_jobs")),
+    )
+    op.create_table(
         "judges",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
@@ -173,6 +192,21 @@ def upgrade() -> None:
         sa.UniqueConstraint("name", name=op.f("uq_rounds_name")),
     )
     op.create_table(
+        "seed_drafts",
+        sa.Column("pair", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("risk", sa.Text(), nullable=False),
+        sa.Column("conversation_id", sa.Text(), nullable=False),
+        sa.Column("dimension", sa.Text(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("reply", sa.Text(), nullable=False),
+        sa.Column("review", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["conversation_id"], ["conversations.id"], name=op.f("fk_seed_drafts_conversation_id")
+        ),
+        sa.PrimaryKeyConstraint("pair", "risk", name=op.f("pk_seed_drafts")),
+    )
+    op.create_table(
         "seeds",
         sa.Column("conversation_id", sa.Text(), nullable=False),
         sa.Column("turn", sa.Integer(), nullable=False),
@@ -213,6 +247,10 @@ def upgrade() -> None:
         sa.Column("at", sa.DateTime(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("judge_id", sa.Integer(), nullable=True),
+        sa.Column("baseline_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["baseline_id"], ["judges.id"], name=op.f("fk_held_out_looks_baseline_id")
+        ),
         sa.ForeignKeyConstraint(
             ["judge_id"], ["judges.id"], name=op.f("fk_held_out_looks_judge_id")
         ),
@@ -240,6 +278,22 @@ def upgrade() -> None:
     op.create_index(
         op.f("ix_judge_scores_conversation_id"), "judge_scores", ["conversation_id"], unique=False
     )
+    op.create_table(
+        "model_calls",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("job_id", sa.Integer(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("detail", sa.Text(), nullable=False),
+        sa.Column("input_tokens", sa.BigInteger(), nullable=True),
+        sa.Column("output_tokens", sa.BigInteger(), nullable=True),
+        sa.Column("retried", sa.Boolean(), nullable=False),
+        sa.Column("unfound_quotations", sa.Integer(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["job_id"], ["jobs.id"], name=op.f("fk_model_calls_job_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_model_calls")),
+    )
+    op.create_index(op.f("ix_model_calls_job_id"), "model_calls", ["job_id"], unique=False)
     op.create_table(
         "round_items",
         sa.Column("id", sa.Integer(), nullable=False),
