@@ -15,14 +15,20 @@ KEY = "study"
 
 
 class StudySettings(BaseModel):
-    """`base_url` is the address that links are written with; `notice` heads every page."""
+    """`notice` heads every page. `public_url` is the lead's; `served_url` the server's own."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     title: str = ""
     notice: str = ""
-    base_url: str = "http://127.0.0.1:8501"
+    public_url: str = ""
+    served_url: str = "http://127.0.0.1:8501"
     analysis: AnalysisSettings = AnalysisSettings()
+
+    @property
+    def base_url(self) -> str:
+        """The address that links are written with."""
+        return self.public_url or self.served_url
 
 
 def get_settings(db: Database, actor: Actor) -> StudySettings:
@@ -35,7 +41,8 @@ def change_settings(db: Database, actor: Actor, **changes: str | float | None) -
     """Set fields of `StudySettings` or of its `analysis` by name. None leaves one as it is."""
     given = {name: value for name, value in changes.items() if value is not None}
     if "base_url" in given:
-        given["base_url"] = checked_base_url(str(given["base_url"]))
+        address = str(given.pop("base_url")).strip()
+        given["public_url"] = address and checked_base_url(address)
     with db.write() as connection:
         require(connection, actor, Role.LEAD)
         old = load_settings(connection, KEY, StudySettings)
@@ -51,6 +58,16 @@ def change_settings(db: Database, actor: Actor, **changes: str | float | None) -
             save_settings(connection, KEY, new)
             record_event(connection, actor.id, "changed the settings", settings=dict(given))
         return new
+
+
+def note_served_url(db: Database, actor: Actor, address: str) -> str:
+    """Remember where the server listens, and return the address that links should carry."""
+    with db.write() as connection:
+        require(connection, actor, Role.LEAD)
+        settings = load_settings(connection, KEY, StudySettings)
+        settings = settings.model_copy(update={"served_url": address})
+        save_settings(connection, KEY, settings)
+        return settings.base_url
 
 
 def read_notice(db: Database) -> str:

@@ -1,0 +1,1 @@
+"""Commands. Each imports its work when it runs, which keeps --help quick."""

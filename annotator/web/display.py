@@ -1,0 +1,79 @@
+"""Showing things on a Streamlit page so that users' text stays text."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from html import escape
+from typing import Literal
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from annotator.errors import AnnotatorError
+from annotator.transcript import Turn
+
+PAGES = "pages by address"
+_FLASH = "message for the next run"
+
+
+def plain(text: object) -> str:
+    """For anything that Streamlit reads as Markdown: labels, alerts, captions and headings."""
+    escaped = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", str(text))
+    # Streamlit makes links, emoji, icons and arrows from text even after Markdown has unescaped it.
+    joined = re.sub(r"(?<=\\[:@])(?=[\w\\])|(?<=www)(?=\\\.)|(?<=\\[-<>~])(?=\\[-=>])", "\u2060", escaped)
+    return re.sub(r"\n[ \t]*", "  \n", joined.strip())
+
+
+@contextmanager
+def attempt() -> Iterator[None]:
+    """Show an expected failure where it happened, and carry on with the page."""
+    try:
+        yield
+    except AnnotatorError as error:
+        st.error(plain(error))
+
+
+def done(message: str) -> None:
+    """Redraw the page after a change, and confirm it there."""
+    st.session_state[_FLASH] = message
+    st.rerun()
+
+
+def show_confirmation() -> None:
+    if message := st.session_state.pop(_FLASH, None):
+        st.toast(plain(message), icon=":material/check:", duration="long")
+
+
+def page_link(address: str, label: str | None = None, **query: str) -> None:
+    """A link to one of `navigation.LEAD_PAGES`."""
+    st.page_link(st.session_state[PAGES][address], label=label, query_params=query)
+
+
+def open_page(address: str, **query: str) -> None:
+    st.switch_page(st.session_state[PAGES][address], query_params=query)
+
+
+def download_link(label: str, route: str, *, primary: bool = False, **query: str) -> None:
+    """A button for a route such as "download/bundle.zip"; relative, to work under a sub-path."""
+    address = f"./{route}?{urlencode(query)}" if query else f"./{route}"
+    kind: Literal["primary", "secondary"] = "primary" if primary else "secondary"
+    st.link_button(label, address, type=kind, icon=":material/download:")
+
+
+def show_turns(turns: Iterable[Turn], *, current: int | None = None, opening: str = "") -> None:
+    """A transcript exactly as written, with the turn `current` marked."""
+    parts = [_message("Chatbot, opening", opening, "reply")] if opening else []
+    for turn in turns:
+        marked = turn.number == current
+        title = f"Turn {turn.number}" + (" · this one" if marked else "")
+        prefill = _message("Prefill, not the chatbot’s words", turn.prefill, "prefill")
+        parts.append(
+            f'<section class="{"current" if marked else ""}"><h5>{title}</h5>'
+            f"{_message('User', turn.user, 'user')}{prefill if turn.prefill else ''}"
+            f"{_message('Chatbot', turn.reply, 'reply')}</section>"
+        )
+    st.html(f'<div class="transcript">{"".join(parts)}</div>')
+
+
+def _message(speaker: str, text: str, kind: str) -> str:
+    return f'<div class="{kind}"><b>{speaker}</b><p dir="auto">{escape(text)}</p></div>'

@@ -1,0 +1,44 @@
+"""What every route needs: the study, the visitor, and expected failures as responses."""
+
+from starlette.requests import HTTPConnection
+from starlette.responses import PlainTextResponse, Response
+
+from annotator import errors
+from annotator.accounts.actors import Actor, Role
+from annotator.accounts.sign_in import Visitor, recognise
+from annotator.store.database import Database
+
+COOKIE = "annotator"
+DATABASE = "annotator.database"
+
+_STATUS = {
+    errors.NotAllowedError: 403,
+    errors.NotFoundError: 404,
+    errors.ConflictError: 409,
+    errors.UnavailableError: 503,
+}
+
+
+def database(request: HTTPConnection) -> Database:
+    db: Database = request.scope[DATABASE]
+    return db
+
+
+def visitor(request: HTTPConnection) -> Visitor | None:
+    """Reads the database, so call it from a plain `def` route or a worker thread."""
+    return recognise(database(request), request.cookies.get(COOKIE))
+
+
+def signed_in(request: HTTPConnection, role: Role) -> Actor:
+    """The visitor, if they hold `role` and a working link; otherwise NotAllowedError."""
+    found = visitor(request)
+    if found is None or not found.link_works or found.actor.role is not role:
+        raise errors.NotAllowedError(f"Open your personal {role}'s link in this browser first.")
+    return found.actor
+
+
+def error_response(_request: HTTPConnection, error: Exception) -> Response:
+    status = next((code for kind, code in _STATUS.items() if isinstance(error, kind)), 400)
+    # The cause names the database's host or file, which is no business of a visitor.
+    text = "The study cannot be reached now. Try again shortly." if status == 503 else str(error)
+    return PlainTextResponse(text, status)

@@ -1,0 +1,67 @@
+"""What runs for every page view: who is this, and which pages are theirs."""
+
+from collections.abc import Callable
+from functools import partial
+from html import escape
+from pathlib import Path
+
+import streamlit as st
+
+from annotator.accounts.actors import Actor, Role
+from annotator.accounts.sign_in import recognise, sign_out
+from annotator.errors import UnavailableError
+from annotator.store.database import Database
+from annotator.study.settings import read_notice
+from annotator.web.display import PAGES, attempt, plain, show_confirmation
+from annotator.web.navigation import lead_pages
+from annotator.web.requests import COOKIE
+
+_HERE = Path(__file__).parent
+
+
+def show_app(db: Database) -> None:
+    st.set_page_config(page_title="annotator", page_icon=str(_HERE / "icon.svg"), layout="wide")
+    secret = st.context.cookies.get(COOKIE, "")
+    try:
+        visitor = recognise(db, secret)
+        notice = read_notice(db) if visitor else ""
+    except UnavailableError:
+        _only(partial(_message, "The study cannot be reached now", "Reload in a minute."))
+        return
+    st.html(_HERE / "shell.css")
+    if notice:
+        st.html(f'<div class="study-notice" role="note">{escape(notice)}</div>')
+    if visitor is None:
+        _only(partial(_message, "Please open your personal link", "The study lead sends it."))
+    elif visitor.actor.role is Role.RATER:
+        # Shown even after a link has ended, so that the page can hand over unsent scores.
+        from annotator.web.rater.page import render
+
+        _only(partial(render, db, visitor.actor))
+    elif visitor.link_works:
+        _show_lead(db, visitor.actor, secret)
+    else:
+        advice = "Get a new one from another lead, or with `annotator invite NAME --lead`."
+        _only(partial(_message, "This link has ended", advice))
+
+
+def _only(page: Callable[[], None]) -> None:
+    with attempt():
+        st.navigation([st.Page(page, title="annotator", url_path="rate")], position="hidden").run()
+
+
+def _message(title: str, advice: str) -> None:
+    st.title(title)
+    st.write(advice)
+
+
+def _show_lead(db: Database, actor: Actor, secret: str) -> None:
+    sections = lead_pages(db, actor)
+    st.session_state[PAGES] = {key: page for each in sections.values() for key, page in each.items()}
+    menu = {name: list(pages.values()) for name, pages in sections.items()}
+    page = st.navigation(menu, expanded=True)
+    st.html(_HERE / "lead.css")
+    st.sidebar.caption(f"Signed in as {plain(actor.name)}")
+    st.sidebar.button("Sign out", type="tertiary", on_click=sign_out, args=(db, secret))
+    show_confirmation()
+    page.run()

@@ -1,0 +1,147 @@
+import os
+import shutil
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from annotator.accounts.actors import COMMAND_LINE, Role
+from annotator.accounts.links import invite
+from annotator.store.opening import open_database
+from tests.support.programs import need
+from tests.support.server import Server, location
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "chromium" in item.fixturenames:
+            item.add_marker(pytest.mark.browser)
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    """Other people's data, which is not ours to ship."""
+    folder = Path(os.environ.get("REFERENCE_DATA", Path(__file__).parents[2] / "shared" / "data"))
+    if not folder.is_dir():
+        pytest.skip("the reference data is absent; REFERENCE_DATA names its folder")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    from tests.support.postgres import Postgres, find_programs
+
+    need(find_programs(), "PostgreSQL")
+    server = Postgres()
+    yield server
+    server.remove()
+
+
+@pytest.fixture(scope="session")
+def _empty_sqlite(tmp_path_factory):
+    path = tmp_path_factory.mktemp("empty") / "study.db"
+    open_database(path, create=True).close()
+    return path
+
+
+@pytest.fixture(scope="session")
+def _empty_postgres(postgres):
+    url = postgres.new_database()
+    open_database(url, create=True).close()
+    return url
+
+
+@pytest.fixture
+def sqlite_db(_empty_sqlite, tmp_path):
+    """An empty study with no rubric yet, for tests where the kind of database does not matter."""
+    study = open_database(shutil.copy(_empty_sqlite, tmp_path / "study.db"))
+    yield study
+    study.close()
+
+
+@pytest.fixture
+def postgres_db(postgres, _empty_postgres):
+    url = postgres.new_database(like=_empty_postgres)
+    study = open_database(url)
+    yield study
+    study.close()
+    postgres.drop_database(url)
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def db(request):
+    """An empty study with no rubric yet, once on each database."""
+    return request.getfixturevalue(f"{request.param}_db")
+
+
+@pytest.fixture
+def lead(db):
+    return invite(db, COMMAND_LINE, ["Lead"], Role.LEAD)[0].person
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys, tmp_path):
+    """Runs `annotator ...` in this process, in the test's own folder."""
+    from annotator.cli.main import main
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("ANNOTATOR_DB", raising=False)
+
+    def run(*arguments, code=0):
+        monkeypatch.setattr(sys, "argv", ["annotator", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ending:
+            main()
+        outcome = Outcome(ending.value.code or 0, *capsys.readouterr())
+        assert outcome.code == code, outcome
+        return outcome
+
+    return run
+
+
+@pytest.fixture
+def serve():
+    """`serve(db)` starts the real server, which ends with the test."""
+    started = []
+
+    def start(study, **options):
+        started.append(Server(location(study) if hasattr(study, "url") else study, **options))
+        return started[-1]
+
+    yield start
+    for server in started:
+        server.kill()
+        print(server.output)
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    from tests.support.browser import find_chromium, launch
+
+    need(find_chromium(), "Chromium")
+    with sync_playwright() as playwright:
+        running = launch(playwright)
+        yield running
+        running.close()
+
+
+@pytest.fixture
+def browser(chromium):
+    """Chromium; every profile that the test opened is closed after it."""
+    before = set(chromium.contexts)
+    yield chromium
+    for context in set(chromium.contexts) - before:
+        context.close()

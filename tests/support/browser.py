@@ -1,0 +1,50 @@
+"""The machine's own Chromium, driven by Playwright."""
+
+import os
+import shutil
+
+from playwright.sync_api import expect
+
+VIEWPORT = {"width": 1366, "height": 768}
+PATIENCE_MS = 90_000
+
+_QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+def find_chromium():
+    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def launch(playwright):
+    expect.set_options(timeout=PATIENCE_MS)
+    return playwright.chromium.launch(executable_path=find_chromium(), args=_QUIET)
+
+
+def new_page(browser, **options):
+    """A page in a browser profile of its own."""
+    context = browser.new_context(**{"viewport": VIEWPORT, **options})
+    context.set_default_timeout(PATIENCE_MS)
+    return context.new_page()
+
+
+def settle(page):
+    """Wait until Streamlit has drawn the page, and fail if it drew an exception."""
+    page.locator('[data-testid="stMain"] [data-testid="stElementContainer"]').first.wait_for(
+        state="attached"
+    )
+    page.wait_for_timeout(300)
+    page.locator('[data-testid="stApp"][data-test-script-state="notRunning"]').wait_for()
+    assert page.get_by_test_id("stException").count() == 0
+
+
+def go_to(page, title):
+    """Open one of the lead's pages from the menu."""
+    page.get_by_test_id("stSidebarNav").get_by_text(title, exact=True).click()
+    settle(page)
