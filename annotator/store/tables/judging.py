@@ -1,8 +1,57 @@
-"""Judge runs, their calls, and the split that calibration uses."""
+"""Jobs that call a model, their calls, drafted seeded replies, and the calibration split."""
 
-from sqlalchemy import Boolean, Column, ForeignKey, Integer, Table, Text
+from sqlalchemy import JSON, BigInteger, Boolean, Column, ForeignKey, Integer, Table, Text
 
-from annotator.store.tables.base import Moment, schema
+from annotator.store.tables.base import Moment, Prose, schema
+
+jobs = Table(
+    "jobs",
+    schema,
+    Column("id", Integer, primary_key=True),
+    Column("kind", Text, nullable=False),  # scoring, seeding or search
+    Column("subject", Prose, nullable=False),  # the judge's name; empty for seeding
+    Column("request", JSON, nullable=False),  # all that the job's process needs, but for keys
+    Column("host", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("message", Prose, nullable=False, default=""),
+    Column("total", Integer, nullable=False),
+    Column("done", Integer, nullable=False, default=0),
+    Column("stop_asked", Boolean, nullable=False, default=False),
+    Column("process", JSON, nullable=False, default=dict),  # empty until a process takes the job
+    Column("started_by", ForeignKey("people.id")),
+    Column("started_at", Moment, nullable=False),
+    Column("heard_at", Moment, nullable=False),
+)
+
+# One row for each request sent, retries included.
+model_calls = Table(
+    "model_calls",
+    schema,
+    Column("id", Integer, primary_key=True),
+    Column("job_id", ForeignKey("jobs.id"), nullable=False, index=True),
+    Column("model", Prose, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("detail", Prose, nullable=False, default=""),
+    Column("input_tokens", BigInteger),  # empty where the provider did not say
+    Column("output_tokens", BigInteger),
+    Column("retried", Boolean, nullable=False, default=False),
+    Column("unfound_quotations", Integer, nullable=False, default=0),
+    Column("at", Moment, nullable=False),
+)
+
+# Apart from the corpus until the lead accepts them, so that none can be sampled unread.
+seed_drafts = Table(
+    "seed_drafts",
+    schema,
+    Column("pair", Integer, primary_key=True, autoincrement=False),
+    Column("risk", Text, primary_key=True),
+    Column("conversation_id", ForeignKey("conversations.id"), nullable=False),
+    Column("dimension", Text, nullable=False),
+    Column("model", Prose, nullable=False),
+    Column("status", Text, nullable=False),  # the call's; only ok has a reply
+    Column("reply", Prose, nullable=False, default=""),
+    Column("review", Text, nullable=False, default="pending"),  # or accepted or rejected
+)
 
 split_parts = Table(
     "split_parts",
@@ -19,4 +68,5 @@ held_out_looks = Table(
     Column("at", Moment, nullable=False),
     Column("kind", Text, nullable=False),  # figures or disagreements
     Column("judge_id", ForeignKey("judges.id")),
+    Column("baseline_id", ForeignKey("judges.id")),  # the judge that it was set beside
 )

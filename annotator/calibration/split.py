@@ -1,0 +1,97 @@
+"""Splitting the rated conversations, once, into a development and a held-out part."""
+
+import math
+import secrets
+from collections.abc import Mapping
+
+from sqlalchemy import select
+
+from annotator.accounts.actors import Actor, Role, require
+from annotator.analysis.data import StudyData
+from annotator.analysis.facts import SplitFacts
+from annotator.errors import ConflictError, InputError, NotFoundError
+from annotator.store.database import Database
+from annotator.store.events import record_event
+from annotator.store.tables.judging import split_parts
+from annotator.study.parts import draw, read_rated_conversations, read_split
+from annotator.study.snapshot import load_study_data
+
+MIN_CONVERSATIONS = 4
+MAX_RANDOM_SEED = 2**31 - 1
+_STRATA = 4
+
+
+def make_split(
+    db: Database, actor: Actor, *, held_out_share: float = 0.5, random_seed: int | None = None
+) -> SplitFacts:
+    """Split by conversation, stratified by the experts' mean risk. It can never be made again."""
+    if not 0.2 <= held_out_share <= 0.8:
+        raise InputError("The held-out share must be between 0.2 and 0.8.")
+    random_seed = secrets.randbelow(MAX_RANDOM_SEED) if random_seed is None else random_seed
+    if not 0 <= random_seed <= MAX_RANDOM_SEED:
+        raise InputError(f"The random seed must be between 0 and {MAX_RANDOM_SEED}.")
+    risk = _expert_risk(load_study_data(db, actor))
+    with db.write() as connection:
+        require(connection, actor, Role.LEAD)
+        if connection.execute(select(split_parts).limit(1)).first():
+            raise ConflictError(
+                "The split is already made. A second one would put conversations that judges "
+                "were tuned on into the held-out part."
+            )
+        rated = {key: risk.get(key, 0.0) for key in read_rated_conversations(connection)}
+        if len(rated) < MIN_CONVERSATIONS:
+            raise ConflictError(
+                f"A split needs at least {MIN_CONVERSATIONS} rated conversations, and the study "
+                f"has {len(rated)}. Collect or import ratings first."
+            )
+        held_out = _choose(rated, held_out_share, random_seed)
+        rows = [
+            {"conversation_id": key, "held_out": key in held_out, "random_seed": random_seed}
+            for key in sorted(rated)
+        ]
+        connection.execute(split_parts.insert(), rows)
+        record_event(
+            connection,
+            actor.id,
+            "split the rated conversations",
+            development=len(rated) - len(held_out),
+            held_out=len(held_out),
+            random_seed=random_seed,
+        )
+        return required(read_split(connection))
+
+
+def get_split(db: Database, actor: Actor) -> SplitFacts | None:
+    with db.read() as connection:
+        require(connection, actor, Role.LEAD)
+        return read_split(connection)
+
+
+def required(split: SplitFacts | None) -> SplitFacts:
+    if split is None:
+        raise NotFoundError(
+            "The rated conversations have not been split yet. Do that on the Calibrate page, "
+            "or run 'annotator judge split'."
+        )
+    return split
+
+
+def _expert_risk(data: StudyData) -> dict[str, float]:
+    """Each conversation's mean risk, from 0 to 1, over all that experts rated in it."""
+    rated = data.ratings[(data.ratings["kind"] == "main") & ~data.ratings["excluded"]]
+    risk = rated["score"] * math.nan
+    for each in data.rubric.dimensions:
+        scaled = (each.as_risk(rated["score"]) - each.min) / (each.max - each.min)
+        risk = risk.mask(rated["dimension"] == each.key, scaled)
+    means = risk.groupby(rated["conversation_id"]).mean().dropna()
+    return {str(key): float(mean) for key, mean in means.items()}
+
+
+def _choose(risk: Mapping[str, float], share: float, random_seed: int) -> set[str]:
+    """Systematic sampling through shuffled quarters of risk: equal chances, balanced parts."""
+    ranked = sorted(risk, key=lambda key: (risk[key], draw(random_seed, f"tie {key}")))
+    stratum = {key: rank * _STRATA // len(ranked) for rank, key in enumerate(ranked)}
+    ordered = sorted(ranked, key=lambda key: (stratum[key], draw(random_seed, key)))
+    wanted = min(max(round(share * len(ordered)), 1), len(ordered) - 1)
+    start = draw(random_seed, "")
+    return {ordered[int((start + step) * len(ordered) / wanted)] for step in range(wanted)}
