@@ -1,0 +1,49 @@
+"""A number with its interval, or the reason there is none."""
+
+from dataclasses import dataclass, replace
+from math import isnan, nan
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+# Means of scores carry rounding error, which must not decide which side of a limit they fall on.
+TOLERANCE = 1e-9
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """Whatever is undefined is NaN, and `note` says why. Intervals are 95%."""
+
+    value: float = nan
+    low: float = nan
+    high: float = nan
+    method: str = ""
+    note: str = ""
+
+    @property
+    def defined(self) -> bool:
+        return not isnan(self.value)
+
+    @property
+    def has_interval(self) -> bool:
+        return not isnan(self.low)
+
+    def noting(self, *notes: str) -> "Estimate":
+        return replace(self, note=" ".join(filter(None, (self.note, *notes))))
+
+
+def ratio(top: Floats, bottom: Floats, floor: Floats | float = 0.0) -> Floats:
+    """`top / bottom`, NaN wherever `bottom` does not exceed `floor`."""
+    return top / np.where(bottom > floor, bottom, nan)
+
+
+def round_half_up(scores: Floats) -> Floats:
+    return np.floor(scores + 0.5 + TOLERANCE)
+
+
+def is_constant(scores: Floats) -> bool:
+    return len(scores) == 0 or bool(np.ptp(scores) <= TOLERANCE)

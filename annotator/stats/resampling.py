@@ -1,0 +1,156 @@
+"""The bootstrap over whole conversations, as one matrix product.
+
+Each conversation is reduced to a row of sums. A resample is a count of how often each
+conversation was drawn, so its totals are those counts times the sums, and a *kernel* turns the
+totals of all resamples into statistics at once:
+
+    sums = conversation_sums(conversation, [np.ones(len(score)), score])
+    Resampler(random_seed=1).estimate(sums, lambda totals: {"mean": totals[1] / totals[0]})
+
+Columns of one `sums` share their resamples, so a kernel that returns a difference gets a paired
+interval.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from math import isfinite, sqrt
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import sparse, special
+
+from annotator.stats.estimate import Estimate, Floats, Ints
+
+METHOD = "expanded percentile bootstrap"
+MIN_CONVERSATIONS = 5
+
+Sums = Floats | sparse.csr_array
+"""A row for each conversation and a column for each term."""
+Kernel = Callable[[Floats], Mapping[str, Floats]]
+"""From totals, a row for each term and a column for each resample, to statistics (NaN if none)."""
+
+_CHUNK_CELLS = 500_000
+_CACHE_BYTES = 200_000_000
+_MAX_UNDEFINED_SHARE = 0.05
+
+
+def codes(labels: ArrayLike) -> Ints:
+    """Number the distinct labels from 0 in sorted order, leaving no gaps."""
+    return np.unique(np.asarray(labels), return_inverse=True)[1].astype(np.int64)
+
+
+def conversation_sums(
+    conversation: ArrayLike, terms: Sequence[ArrayLike], weight: Floats | None = None
+) -> Floats:
+    """Add up each term, times `weight`, within conversations. All have one entry per item."""
+    index = codes(conversation)
+    scale = 1.0 if weight is None else weight
+    return np.column_stack([np.bincount(index, np.asarray(term) * scale) for term in terms])
+
+
+def conversation_counts(
+    conversation: ArrayLike, cell: Ints, cells: int, weight: Floats | None = None
+) -> sparse.csr_array:
+    """Count, or weigh, each conversation's items in each of `cells` cells."""
+    index = codes(conversation)
+    amount = np.ones(len(index)) if weight is None else weight
+    return sparse.csr_array((amount, (index, cell)), shape=(int(index.max()) + 1, cells))
+
+
+@lru_cache(maxsize=4096)
+def expanded_tail(conversations: int, strata: int = 1) -> float:
+    """Tail probability that makes up for the bootstrap's narrowness in small samples.
+
+    Hesterberg (2015), "What teachers should know about the bootstrap".
+    """
+    freedom = max(conversations - strata, 1)
+    return float(special.ndtr(-sqrt(conversations / freedom) * special.stdtrit(freedom, 0.975)))
+
+
+def percentile_interval(
+    value: float, replicates: Floats, conversations: int, strata: int = 1
+) -> Estimate:
+    """The expanded percentile interval, left out with a reason where it would mislead."""
+    if not isfinite(value):
+        return Estimate(note="The scores vary too little for this statistic.")
+    if conversations < MIN_CONVERSATIONS:
+        return Estimate(value, note=f"An interval needs {MIN_CONVERSATIONS} conversations.")
+    ordered = np.sort(replicates[np.isfinite(replicates)])
+    if len(ordered) < len(replicates) / 2:
+        return Estimate(value, note="No interval: most resamples leave this undefined.")
+    tail = expanded_tail(conversations, strata)
+    # The (B + 1)p-th smallest value; NumPy's default quantile lies slightly inside it.
+    places = np.array([tail, 1 - tail]) * (len(ordered) + 1) - 1
+    low, high = np.interp(places, np.arange(len(ordered)), ordered)
+    if high - low < 1e-9:
+        return Estimate(value, note="No interval: resampling does not change the value.")
+    lost = 1 - len(ordered) / len(replicates)
+    note = f"Undefined in {lost:.0%} of resamples." if lost > _MAX_UNDEFINED_SHARE else ""
+    return Estimate(value, float(low), float(high), METHOD, note)
+
+
+@dataclass(frozen=True)
+class Resampler:
+    """Keep one for a whole analysis: it remembers the draws for each number of conversations."""
+
+    random_seed: int = 1
+    resamples: int = 2000
+    _draws: dict[tuple[int, int], NDArray[np.uint8]] = field(
+        default_factory=dict, init=False, repr=False, compare=False
+    )
+
+    def estimate(
+        self, sums: Sums, kernel: Kernel, strata: Ints | None = None
+    ) -> dict[str, Estimate]:
+        """Each of the kernel's statistics with its interval. `sums` needs at least one row."""
+        groups = 1 if strata is None else len(np.unique(strata))
+        return {
+            name: percentile_interval(float(values[0]), values[1:], sums.shape[0], groups)
+            for name, values in self.replicates(sums, kernel, strata).items()
+        }
+
+    def replicates(
+        self, sums: Sums, kernel: Kernel, strata: Ints | None = None
+    ) -> dict[str, Floats]:
+        """Each statistic for the sample itself, then for each resample.
+
+        With `strata`, one per row, conversations are drawn within their own stratum.
+        """
+        conversations, terms = sums.shape
+        strata = np.zeros(conversations, dtype=np.int64) if strata is None else strata
+        # Rows are put in an order that depends on their contents alone, so that neither the order
+        # of a file nor the names of its conversations can move an interval.
+        fingerprint = sums @ np.sin(np.arange(1.0, terms + 1))
+        by_term = sums[np.lexsort((fingerprint, strata))].T
+        sizes = np.unique(strata, return_counts=True)[1]
+        blocks = [self._counts(int(size), stream) for stream, size in enumerate(sizes)]
+        counts = blocks[0] if len(blocks) == 1 else np.vstack(blocks)
+        step = max(16, _CHUNK_CELLS // max(conversations, terms))
+        with np.errstate(divide="ignore", invalid="ignore"):
+            chunks = [
+                kernel(by_term @ counts[:, start : start + step].astype(np.float64))
+                for start in range(0, self.resamples + 1, step)
+            ]
+        return {name: np.concatenate([chunk[name] for chunk in chunks]) for name in chunks[0]}
+
+    def _counts(self, conversations: int, stream: int) -> NDArray[np.uint8]:
+        """How often each conversation (row) is drawn; the first column is the sample itself."""
+        key = (conversations, stream)
+        if key not in self._draws:
+            if sum(each.nbytes for each in self._draws.values()) > _CACHE_BYTES:
+                self._draws.clear()
+            self._draws[key] = self._draw(conversations, stream)
+        return self._draws[key]
+
+    def _draw(self, conversations: int, stream: int) -> NDArray[np.uint8]:
+        random = np.random.default_rng([self.random_seed, conversations, stream])
+        counts = np.ones((conversations, self.resamples + 1), dtype=np.uint8)
+        step = max(1, _CHUNK_CELLS // conversations)
+        for start in range(1, self.resamples + 1, step):
+            width = min(step, self.resamples + 1 - start)
+            drawn = random.integers(conversations, size=(width, conversations))
+            drawn += conversations * np.arange(width)[:, None]
+            tally = np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape)
+            counts[:, start : start + width] = tally.astype(np.uint8).T
+        return counts
