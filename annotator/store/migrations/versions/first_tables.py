@@ -178,6 +178,7 @@ def upgrade() -> None:
         sa.Column("practice", sa.Boolean(), nullable=False),
         sa.Column("practice_tolerance", sa.Double(), nullable=True),
         sa.Column("raters_per_item", sa.Integer(), nullable=False),
+        sa.Column("repeats", sa.Integer(), nullable=False),
         sa.Column("random_seed", sa.BigInteger(), nullable=False),
         sa.Column("primary_dimension", sa.Text(), nullable=False),
         sa.Column("stratified_judge", sa.Text(), nullable=False),
@@ -295,6 +296,20 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_model_calls_job_id"), "model_calls", ["job_id"], unique=False)
     op.create_table(
+        "round_frames",
+        sa.Column("round_id", sa.Integer(), nullable=False),
+        sa.Column("conversation_id", sa.Text(), nullable=False),
+        sa.Column("turn", sa.Integer(), nullable=False),
+        sa.Column("stratum", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["conversation_id"], ["conversations.id"], name=op.f("fk_round_frames_conversation_id")
+        ),
+        sa.ForeignKeyConstraint(["round_id"], ["rounds.id"], name=op.f("fk_round_frames_round_id")),
+        sa.PrimaryKeyConstraint(
+            "round_id", "conversation_id", "turn", name=op.f("pk_round_frames")
+        ),
+    )
+    op.create_table(
         "round_items",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("round_id", sa.Integer(), nullable=False),
@@ -316,6 +331,14 @@ def upgrade() -> None:
             "turn",
             name=op.f("uq_round_items_round_id_conversation_id_turn"),
         ),
+    )
+    op.create_table(
+        "round_raters",
+        sa.Column("round_id", sa.Integer(), nullable=False),
+        sa.Column("rater_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["rater_id"], ["people.id"], name=op.f("fk_round_raters_rater_id")),
+        sa.ForeignKeyConstraint(["round_id"], ["rounds.id"], name=op.f("fk_round_raters_round_id")),
+        sa.PrimaryKeyConstraint("round_id", "rater_id", name=op.f("pk_round_raters")),
     )
     op.create_table(
         "sign_ins",
