@@ -1,0 +1,55 @@
+"""Blocks as HTML, for pages and the report alike. The templates escape every value."""
+
+import re
+from functools import cache
+
+import pandas as pd
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from annotator.reports.numbers import MISSING, number
+from annotator.reports.sections import Block
+
+TEMPLATES = Environment(
+    loader=PackageLoader("annotator.reports"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+_FIGURES = re.compile(r"(?:[-−–+<>≥≤\d\s.,%()*†/]|to|of|[a-z]\b)*")
+
+
+def block_html(block: Block) -> str:
+    """Any block but a chart, which each medium draws in its own way."""
+    return TEMPLATES.get_template("block.html").render(block=block, label="")
+
+
+@cache
+def block_styles() -> str:
+    return TEMPLATES.get_template("blocks.css").render()
+
+
+def table_columns(frame: pd.DataFrame) -> list[tuple[str, list[str], bool]]:
+    """Each column's header, its cells as text, and whether they are figures, to be aligned."""
+    columns: list[tuple[str, list[str], bool]] = []
+    for header, column in frame.items():
+        cells = [_cell(value) for value in column.tolist()]
+        figures = all(_FIGURES.fullmatch(cell) for cell in cells)
+        columns.append((str(header), cells, figures and bool(columns)))
+    return columns
+
+
+def _cell(value: object) -> str:
+    match value:
+        case bool():
+            return "yes" if value else "no"
+        case int():
+            return f"{value:,}"
+        case float():
+            return number(value)
+    return MISSING if value is None or value is pd.NA else str(value)
+
+
+TEMPLATES.globals["table_columns"] = table_columns
+TEMPLATES.filters["kind"] = lambda block: type(block).__name__.lower()

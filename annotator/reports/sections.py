@@ -1,0 +1,94 @@
+"""What a result says, apart from where it is shown: the report and the pages draw the same blocks.
+
+Every string here is plain text. Whatever shows a block escapes it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import altair as alt
+import pandas as pd
+
+AnyChart = (
+    alt.Chart
+    | alt.LayerChart
+    | alt.FacetChart
+    | alt.ConcatChart
+    | alt.HConcatChart
+    | alt.VConcatChart
+)
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+
+
+@dataclass(frozen=True)
+class Points:
+    """A bulleted list."""
+
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Caution:
+    """Something that changes how the figures near it should be read."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Lack:
+    """Why there is nothing to show here, and what would supply it."""
+
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`frame` is shown as it stands, without its index: word its headers and cells first.
+
+    `notes` stand below it. A page shows a `folded` table only when asked; the report always does.
+    """
+
+    frame: pd.DataFrame
+    caption: str = ""
+    notes: Sequence[str] = ()
+    folded: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """`name` names the figure's SVG file and its widget.
+
+    `selection` names a selection parameter of `chart` whose clicks a page is to hear.
+    """
+
+    chart: AnyChart
+    name: str
+    caption: str = ""
+    selection: str = ""
+
+
+@dataclass(frozen=True)
+class Case:
+    """One item worth reading: a title, a line of facts, and passages under their labels."""
+
+    title: str
+    facts: str
+    passages: Sequence[tuple[str, str]]
+
+
+Block = Heading | Text | Points | Caution | Lack | Table | Chart | Case
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    title: str
+    blocks: Sequence[Block]
