@@ -296,6 +296,24 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_model_calls_job_id"), "model_calls", ["job_id"], unique=False)
     op.create_table(
+        "practice_attempts",
+        sa.Column("rater_id", sa.Integer(), nullable=False),
+        sa.Column("round_id", sa.Integer(), nullable=False),
+        sa.Column("attempt", sa.Integer(), nullable=False),
+        sa.Column("answers", sa.JSON(), nullable=False),
+        sa.Column("outcome", sa.Text(), nullable=False),
+        sa.Column("updated_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["rater_id"], ["people.id"], name=op.f("fk_practice_attempts_rater_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["round_id"], ["rounds.id"], name=op.f("fk_practice_attempts_round_id")
+        ),
+        sa.PrimaryKeyConstraint(
+            "rater_id", "round_id", "attempt", name=op.f("pk_practice_attempts")
+        ),
+    )
+    op.create_table(
         "round_frames",
         sa.Column("round_id", sa.Integer(), nullable=False),
         sa.Column("conversation_id", sa.Text(), nullable=False),
@@ -386,18 +404,25 @@ def upgrade() -> None:
         sa.Column("assignment_id", sa.Integer(), nullable=False),
         sa.Column("turn", sa.Integer(), nullable=False),
         sa.Column("field", sa.Text(), nullable=False),
+        sa.Column("dimension", sa.Text(), nullable=False),
+        sa.Column("entry", sa.Text(), nullable=False),
         sa.Column("value", sa.JSON(), nullable=True),
+        sa.Column("stamp", sa.BigInteger(), nullable=False),
         sa.Column("outcome", sa.Text(), nullable=False),
+        sa.Column("held_because", sa.Text(), nullable=False),
         sa.Column("received_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(
             ["assignment_id"], ["assignments.id"], name=op.f("fk_changes_assignment_id")
         ),
         sa.ForeignKeyConstraint(["rater_id"], ["people.id"], name=op.f("fk_changes_rater_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_changes")),
-        sa.UniqueConstraint("change_id", name=op.f("uq_changes_change_id")),
+        sa.UniqueConstraint("rater_id", "change_id", name=op.f("uq_changes_rater_id_change_id")),
     )
     op.create_index(op.f("ix_changes_assignment_id"), "changes", ["assignment_id"], unique=False)
-    op.create_index(op.f("ix_changes_rater_id"), "changes", ["rater_id"], unique=False)
+    op.create_index(op.f("ix_changes_outcome"), "changes", ["outcome"], unique=False)
+    op.create_index(
+        op.f("ix_changes_rater_id_stamp"), "changes", ["rater_id", "stamp"], unique=False
+    )
     op.create_table(
         "ratings",
         sa.Column("id", sa.Integer(), nullable=False),
