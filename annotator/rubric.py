@@ -17,6 +17,7 @@ MAX_RUBRIC_BYTES = 1_000_000
 MAX_POINTS = 101
 MAX_DIMENSIONS = 200
 
+_COLUMNS = {"conversation_id", "turn", "rater", "judge", "dimension"}
 _STRICT = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
 
 
@@ -39,6 +40,13 @@ class Dimension(BaseModel):
     threshold: float | None = None
     gap: float | None = Field(default=None, gt=0)
 
+    @field_validator("key")
+    @classmethod
+    def _not_a_column(cls, key: str) -> str:
+        if key.casefold() in _COLUMNS:
+            raise ValueError(f"'{key}' names a column of the score tables; choose another key")
+        return key
+
     @field_validator("higher_is", "about", mode="before")
     @classmethod
     def _any_case(cls, value: object) -> object:
@@ -60,8 +68,8 @@ class Dimension(BaseModel):
                 raise ValueError(f"{name} is {value:g}, outside {self.min} to {self.max}")
         if self.gap is not None and self.gap > self.max - self.min:
             raise ValueError(f"gap is {self.gap:g}, wider than the scale")
-        for name in self.anchors:
-            self._anchor_span(name)
+        for anchor in self.anchors:
+            self._anchor_span(anchor)
         return self
 
     @property

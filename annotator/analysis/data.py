@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+import numpy as np
 import pandas as pd
 
 from annotator.analysis.facts import StudyFacts
@@ -64,8 +65,8 @@ COLUMNS: Mapping[str, Mapping[str, str]] = {
     "turns": {**_ITEM, "user": "str", "reply": "str", "prefill": "str"},
 }
 
-_BLANK = {"str": "", "int64": 0, "float64": float("nan"), "bool": False}
-_DEFAULTS = {
+_BLANK: Mapping[str, str | float] = {"str": "", "int64": 0, "float64": float("nan"), "bool": False}
+_DEFAULTS: Mapping[str, Mapping[str, str | float]] = {
     "ratings": {"kind": "main", "entry": "imported"},
     "judge_scores": {"status": "ok", "run": 1},
     "responses": {"kind": "main"},
@@ -86,7 +87,7 @@ def conform(table: str, frame: pd.DataFrame | None = None) -> pd.DataFrame:
         if kind == "str":
             columns[name] = column.astype("str").fillna(default)
         else:
-            columns[name] = column.astype("float64").fillna(float(default)).astype(kind)
+            columns[name] = column.astype("float64").fillna(float(default)).astype(np.dtype(kind))
     return pd.DataFrame(columns)
 
 

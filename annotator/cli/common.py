@@ -76,6 +76,8 @@ def progress_bar() -> Iterator[Callable[[float, str], None]]:
 
     console = Console(stderr=True)
     columns = (BarColumn(), TaskProgressColumn(), TextColumn("{task.description}", markup=False))
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
         task = bar.add_task("", total=1)
         yield lambda share, what: bar.update(task, completed=share, description=printable(what))

@@ -18,7 +18,19 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for _name in "demo setup imports people workspace rounds review results judges audit backups".split():
+for _name in [
+    "demo",
+    "setup",
+    "imports",
+    "people",
+    "workspace",
+    "rounds",
+    "review",
+    "results",
+    "judges",
+    "audit",
+    "backups",
+]:
     try:
         app.add_typer(import_module(f"annotator.cli.{_name}").app)
     except ModuleNotFoundError:

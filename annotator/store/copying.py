@@ -1,5 +1,10 @@
 """A row-for-row copy of a study, between any two of SQLite and PostgreSQL."""
 
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
 from sqlalchemy import Connection, MetaData, Table, func, inspect, select
 
 from annotator.errors import ConflictError
@@ -7,6 +12,21 @@ from annotator.store import migrations
 from annotator.store.database import Database
 
 _ROWS_AT_ONCE = 5000
+
+
+def copy_to_file(source: Database, path: Path) -> None:
+    """Write a copy that appears under `path` only once it is whole."""
+    if path.exists():
+        raise ConflictError(f"{path} already exists, and nothing is ever overwritten.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=path.parent, prefix=".annotator-") as folder:
+        partial = Path(folder) / "copy"
+        with closing(Database(partial)) as target:
+            copy_study(source, target)
+        # Without a write-ahead log it is one plain file, which opens from read-only storage too.
+        with closing(sqlite3.connect(partial)) as connection:
+            connection.execute("PRAGMA journal_mode = DELETE")
+        partial.replace(path)
 
 
 def copy_study(source: Database, target: Database) -> None:

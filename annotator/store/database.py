@@ -58,9 +58,12 @@ class Database:
             raise UnavailableError("The study is busy with another change. Try again shortly.")
         try:
             with self._connect() as connection:
-                connection.exec_driver_sql(
-                    "BEGIN IMMEDIATE" if self.path else "SELECT pg_advisory_xact_lock(1)"
-                )
+                if self.path:
+                    # Not on connecting: that would alter a file that is then refused or only read.
+                    connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+                    connection.exec_driver_sql("BEGIN IMMEDIATE")
+                else:
+                    connection.exec_driver_sql("SELECT pg_advisory_xact_lock(1)")
                 yield connection
                 connection.commit()
         finally:
@@ -127,7 +130,6 @@ def _engine(url: URL, lock_wait: float) -> Engine:
 def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     # Left to itself the driver begins late and never for a read or a change of schema.
     connection.isolation_level = None
-    connection.execute("PRAGMA journal_mode = WAL")
     connection.execute("PRAGMA synchronous = FULL")
     connection.execute("PRAGMA foreign_keys = ON")
     # Erased ratings must not linger in free pages.

@@ -7,7 +7,7 @@ from sqlalchemy import exc, inspect
 from annotator.errors import ConflictError, InputError, NotFoundError
 from annotator.store import migrations
 from annotator.store.clock import now
-from annotator.store.copying import copy_study
+from annotator.store.copying import copy_to_file
 from annotator.store.database import Database
 
 
@@ -52,11 +52,7 @@ def stored_revision(db: Database) -> str | None:
 def _upgrade(db: Database, revision: str | None) -> None:
     if revision is not None:
         stem = db.path or Path(db.url.database or "study")
-        backup = Database(f"{stem}.format-{revision}.{now():%Y%m%d-%H%M%S-%f}.backup")
-        try:
-            copy_study(db, backup)
-        finally:
-            backup.close()
+        copy_to_file(db, Path(f"{stem}.format-{revision}.{now():%Y%m%d-%H%M%S-%f}.backup"))
     elif db.path:
         db.path.parent.mkdir(parents=True, exist_ok=True)
     with db.alter() as connection:

@@ -6,12 +6,12 @@ from sqlalchemy import Connection, select
 
 from annotator.accounts.actors import Role, Status
 from annotator.accounts.people import Person, read_people
-from annotator.analysis.facts import JudgeFacts, RaterFacts, RoundFacts, SplitFacts, StudyFacts
+from annotator.analysis.facts import JudgeFacts, RaterFacts, RoundFacts, StudyFacts
 from annotator.store.settings import load_settings
-from annotator.store.tables.judging import held_out_looks, split_parts
 from annotator.store.tables.ratings import rater_profiles
 from annotator.store.tables.rounds import rounds
 from annotator.store.tables.scores import judges
+from annotator.study.parts import read_split
 from annotator.study.settings import KEY, StudySettings
 
 
@@ -31,20 +31,6 @@ def read_facts(
         raters=_raters(connection, present, names),
         erased_raters=len(raters) - len(present),
         split=read_split(connection),
-    )
-
-
-def read_split(connection: Connection) -> SplitFacts | None:
-    parts = connection.execute(select(split_parts)).all()
-    if not parts:
-        return None
-    looks = connection.scalars(select(held_out_looks.c.kind)).all()
-    return SplitFacts(
-        random_seed=parts[0].random_seed,
-        development=tuple(sorted(row.conversation_id for row in parts if not row.held_out)),
-        held_out=tuple(sorted(row.conversation_id for row in parts if row.held_out)),
-        looks=looks.count("figures"),
-        browsed_disagreements="disagreements" in looks,
     )
 
 

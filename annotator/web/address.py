@@ -31,7 +31,7 @@ class Address:
         try:
             socket.create_server((self.host, self.port), family=family).close()
         except OSError as error:
-            cause = os.strerror(error.errno) if (error.errno or 0) > 0 else "unknown host"
+            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "unknown host"
             raise UnavailableError(
                 f"Cannot listen on {self.host}:{self.port} ({cause}). Choose another --port."
             ) from error

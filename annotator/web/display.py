@@ -20,7 +20,9 @@ def plain(text: object) -> str:
     """For anything that Streamlit reads as Markdown: labels, alerts, captions and headings."""
     escaped = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", str(text))
     # Streamlit makes links, emoji, icons and arrows from text even after Markdown has unescaped it.
-    joined = re.sub(r"(?<=\\[:@])(?=[\w\\])|(?<=www)(?=\\\.)|(?<=\\[-<>~])(?=\\[-=>])", "\u2060", escaped)
+    joined = re.sub(
+        r"(?<=\\[:@])(?=[\w\\])|(?<=www)(?=\\\.)|(?<=\\[-<>~])(?=\\[-=>])", "\u2060", escaped
+    )
     return re.sub(r"\n[ \t]*", "  \n", joined.strip())
 
 

@@ -20,7 +20,8 @@ _HERE = Path(__file__).parent
 
 
 def show_app(db: Database) -> None:
-    st.set_page_config(page_title="annotator", page_icon=str(_HERE / "icon.svg"), layout="wide")
+    icon = (_HERE / "icon.svg").read_text(encoding="utf-8")
+    st.set_page_config("annotator", icon, layout="wide", initial_sidebar_state=235)
     secret = st.context.cookies.get(COOKIE, "")
     try:
         visitor = recognise(db, secret)
@@ -57,7 +58,9 @@ def _message(title: str, advice: str) -> None:
 
 def _show_lead(db: Database, actor: Actor, secret: str) -> None:
     sections = lead_pages(db, actor)
-    st.session_state[PAGES] = {key: page for each in sections.values() for key, page in each.items()}
+    st.session_state[PAGES] = {
+        key: page for each in sections.values() for key, page in each.items()
+    }
     menu = {name: list(pages.values()) for name, pages in sections.items()}
     page = st.navigation(menu, expanded=True)
     st.html(_HERE / "lead.css")

@@ -14,7 +14,9 @@ from tests.support.server import free_port
 
 def find_programs():
     """The folder of initdb and pg_ctl. Debian keeps them off the PATH."""
-    found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
+    found = shutil.which("initdb") or max(
+        Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None
+    )
     return found and Path(found).parent
 
 
