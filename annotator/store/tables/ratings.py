@@ -2,6 +2,7 @@
 
 from sqlalchemy import (
     JSON,
+    BigInteger,
     Boolean,
     Column,
     Double,
@@ -56,14 +57,22 @@ changes = Table(
     "changes",
     schema,
     Column("id", Integer, primary_key=True),
-    Column("change_id", Text, nullable=False, unique=True),  # makes a resend harmless
-    Column("rater_id", ForeignKey("people.id"), nullable=False, index=True),
+    Column("change_id", Text, nullable=False),  # the browser's own, which makes a resend harmless
+    Column("rater_id", ForeignKey("people.id"), nullable=False),
     Column("assignment_id", ForeignKey("assignments.id"), nullable=False, index=True),
     Column("turn", Integer, nullable=False),
+    # score, note, quotation, flagged, recognised, skipped, declined or seconds
     Column("field", Text, nullable=False),
+    Column("dimension", Text, nullable=False, default=""),  # scores only
+    Column("entry", Text, nullable=False, default="chosen"),
     Column("value", JSON),
-    Column("outcome", Text, nullable=False),  # applied, stale or held
+    Column("stamp", BigInteger, nullable=False),  # when it was made: server milliseconds
+    Column("outcome", Text, nullable=False, index=True),  # applied, stale, held or discarded
+    # Why it was kept for the lead: link_ended, round_not_open or reassigned.
+    Column("held_because", Text, nullable=False, default=""),
     Column("received_at", Moment, nullable=False),
+    UniqueConstraint("rater_id", "change_id"),
+    Index(None, "rater_id", "stamp"),
 )
 
 rater_profiles = Table(
@@ -88,4 +97,16 @@ practice_items = Table(
     Column("reference", JSON, nullable=False),  # dimension key -> {score, reason}
     Column("labelled_by", Prose, nullable=False),
     Column("retired", Boolean, nullable=False, default=False),
+)
+
+# One pass through the practice set. These scores never join the ratings.
+practice_attempts = Table(
+    "practice_attempts",
+    schema,
+    Column("rater_id", ForeignKey("people.id"), primary_key=True),
+    Column("round_id", ForeignKey("rounds.id"), primary_key=True),
+    Column("attempt", Integer, primary_key=True),
+    Column("answers", JSON, nullable=False),  # practice token -> dimension key -> score or null
+    Column("outcome", Text, nullable=False),  # open, passed or failed
+    Column("updated_at", Moment, nullable=False),
 )

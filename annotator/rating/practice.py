@@ -1,0 +1,131 @@
+"""Practice before a round: commit scores, then see the reference."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+from annotator.accounts.actors import Actor
+from annotator.errors import ConflictError, InputError
+from annotator.rating.raters import require_rater
+from annotator.rubric import Rubric
+from annotator.store.blind import Connection, practice
+from annotator.store.blind.assignments import read_open_rounds
+from annotator.store.blind.records import Attempt, PracticeItem, Reference, Round
+from annotator.store.database import Database
+from annotator.store.rubrics import read_rubric
+
+
+@dataclass(frozen=True)
+class Practice:
+    """The item now due, which is `number` of `count` in this attempt."""
+
+    item: PracticeItem
+    number: int
+    count: int
+    attempt: int
+    tolerance: float | None
+
+
+@dataclass(frozen=True)
+class Feedback:
+    """`outcome` is that of the attempt; `missed` names the dimensions that failed it."""
+
+    scores: dict[str, int | None]
+    references: dict[str, Reference]
+    outcome: str
+    missed: tuple[str, ...]
+
+
+def practice_due(connection: Connection, rater_id: int, asked: Round) -> Practice | None:
+    """None once the rater has passed, or when the round has no practice."""
+    if not asked.practice:
+        return None
+    attempt = _attempt(connection, rater_id, asked)
+    items = _items(connection, asked)
+    if attempt.outcome == "passed" or not items:
+        return None
+    # If the lead has just retired what was left, the last item is shown again to close the attempt.
+    due = next((item for item in items if item.token not in attempt.answers), items[-1])
+    return Practice(due, items.index(due) + 1, len(items), attempt.number, asked.practice_tolerance)
+
+
+def commit_practice(
+    db: Database,
+    actor: Actor,
+    round_id: int,
+    attempt_number: int,
+    token: str,
+    scores: Mapping[str, int | None],
+) -> Feedback:
+    """Store the scores, then give the reference. The first answer of an attempt stands.
+
+    An attempt passes if, on every dimension, the mean distance from the reference is within the
+    round's tolerance. "Cannot assess" counts as the whole length of the scale.
+    """
+    with db.write() as connection:
+        rater_id = require_rater(connection, actor)
+        rounds = read_open_rounds(connection, rater_id)
+        asked = next((each for each in rounds if each.id == round_id and each.practice), None)
+        items = {item.token: item for item in _items(connection, asked)} if asked else {}
+        if asked is None or token not in items:
+            raise ConflictError("That practice item is no longer in use.")
+        rubric = read_rubric(connection, asked.rubric_version)
+        attempt = practice.read_attempt(connection, rater_id, asked.id)
+        if attempt is None or attempt.number != attempt_number:
+            attempt = _attempt(connection, rater_id, asked)
+        if attempt.number != attempt_number or (
+            attempt.outcome != "open" and token not in attempt.answers
+        ):
+            raise ConflictError("This practice was continued in another window.")
+        _check(scores, items[token], rubric)
+        answers = {token: dict(scores)} | attempt.answers
+        missed: tuple[str, ...] = ()
+        if items.keys() <= answers.keys():
+            given = {key: answers[key] for key in items}
+            missed = _missed(connection, given, rubric, asked.practice_tolerance)
+            attempt = replace(attempt, outcome="failed" if missed else "passed")
+        practice.write_attempt(connection, rater_id, asked.id, replace(attempt, answers=answers))
+        references = practice.read_references(connection, token)
+    shown = {key: references[key] for key in items[token].dimensions}
+    return Feedback(answers[token], shown, attempt.outcome, missed)
+
+
+def _attempt(connection: Connection, rater_id: int, asked: Round) -> Attempt:
+    latest = practice.read_attempt(connection, rater_id, asked.id)
+    if latest is None or latest.outcome == "failed":
+        return Attempt(latest.number + 1 if latest else 1, {}, "open")
+    return latest
+
+
+def _items(connection: Connection, asked: Round) -> list[PracticeItem]:
+    narrowed = (
+        replace(item, dimensions=tuple(key for key in asked.dimensions if key in item.dimensions))
+        for item in practice.read_practice_items(connection)
+    )
+    return [item for item in narrowed if item.dimensions]
+
+
+def _check(scores: Mapping[str, int | None], item: PracticeItem, rubric: Rubric) -> None:
+    if scores.keys() != set(item.dimensions) or any(
+        score is not None and score not in rubric.dimension(key).points
+        for key, score in scores.items()
+    ):
+        raise InputError("Give each scale a score within its range.")
+
+
+def _missed(
+    connection: Connection,
+    answers: dict[str, dict[str, int | None]],
+    rubric: Rubric,
+    tolerance: float | None,
+) -> tuple[str, ...]:
+    if tolerance is None:
+        return ()
+    distances = defaultdict(list)
+    for token, scores in answers.items():
+        references = practice.read_references(connection, token)
+        for key, score in scores.items():
+            length = len(rubric.dimension(key).points) - 1
+            distances[key].append(length if score is None else abs(score - references[key].score))
+    return tuple(key for key, each in distances.items() if fmean(each) > tolerance)

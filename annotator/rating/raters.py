@@ -1,0 +1,57 @@
+"""Who is rating, and their consent."""
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from annotator.accounts.actors import Actor, Role, require
+from annotator.errors import ConflictError, NotAllowedError
+from annotator.rating import briefing
+from annotator.store.blind import Connection
+from annotator.store.blind.profiles import read_consent, read_owner, write_consent
+from annotator.store.database import Database
+from annotator.store.events import record_event
+from annotator.store.settings import load_settings
+
+_NOT_A_RATER = "Only a rater of this study can do that."
+
+
+class Background(BaseModel):
+    """The optional questions of a first visit."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
+
+    role: str = Field(default="", max_length=200)
+    specialty: str = Field(default="", max_length=200)
+    years_of_practice: int | None = Field(default=None, ge=0, le=80)
+
+
+def require_rater(connection: Connection, actor: Actor, *, link_works: bool = True) -> int:
+    """The rater's id. Someone whose link has ended may have been withdrawn, but not erased."""
+    if link_works:
+        require(connection, actor, Role.RATER)
+    if actor.id is None or not (link_works or read_owner(connection, actor.id)):
+        raise NotAllowedError(_NOT_A_RATER)
+    return actor.id
+
+
+def outbox_owner(db: Database, actor: Actor) -> str:
+    """The name under which this rater's browsers keep unsent changes."""
+    with db.read() as connection:
+        owner = read_owner(connection, actor.id) if actor.id is not None else None
+    if owner is None:
+        raise NotAllowedError(_NOT_A_RATER)
+    return owner
+
+
+def give_consent(
+    db: Database, actor: Actor, background: Background | None = None, shown: str | None = None
+) -> None:
+    """Record agreement to the present statement. `shown` is the one that the rater was reading."""
+    with db.write() as connection:
+        rater_id = require_rater(connection, actor)
+        statement = load_settings(connection, briefing.KEY, briefing.Briefing).consent
+        if shown not in (None, statement):
+            raise ConflictError("The consent statement has just changed. Please read it again.")
+        if read_consent(connection, rater_id) != statement:
+            answers = (background or Background()).model_dump(exclude_defaults=True)
+            write_consent(connection, rater_id, statement, answers)
+            record_event(connection, rater_id, "gave consent", statement=statement)

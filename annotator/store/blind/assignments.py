@@ -1,0 +1,145 @@
+"""A rater's queue, and the text of what is in it."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from sqlalchemy import ColumnElement, Connection, case, func, select
+
+from annotator.store.blind.records import Assignment, Round, Tally
+from annotator.store.tables.corpus import conversations, turns
+from annotator.store.tables.rounds import assignments, round_items, rounds
+from annotator.transcript import Context, Conversation, Turn
+
+_PENDING = assignments.c.status == "pending"
+_KEPT = assignments.c.status != "withdrawn"
+_ITEMS = assignments.join(round_items)
+
+
+def read_open_rounds(connection: Connection, rater_id: int) -> dict[Round, Tally]:
+    """The open rounds in which the rater has work, finished or not, oldest first."""
+    query = (
+        select(
+            rounds.c.id,
+            func.count(),
+            func.sum(case((_PENDING, 1), else_=0)),
+            func.avg(conversations.c.turn_count),
+        )
+        .select_from(_ITEMS.join(rounds).join(conversations))
+        .where(assignments.c.rater_id == rater_id, _KEPT, rounds.c.status == "open")
+        .group_by(rounds.c.id)
+    )
+    tallies = {
+        round_id: Tally(total, int(pending), float(mean))
+        for round_id, total, pending, mean in connection.execute(query)
+    }
+    return {each: tallies[each.id] for each in _rounds(connection, tallies).values()}
+
+
+def read_by_token(
+    connection: Connection, rater_id: int, tokens: Collection[str]
+) -> dict[str, Assignment]:
+    """Those of `tokens` that are this rater's."""
+    found = _assignments(connection, assignments.c.token.in_(tokens), rater_id)
+    return {each.token: each for each in found}
+
+
+def read_by_id(connection: Connection, rater_id: int, ids: Collection[int]) -> list[Assignment]:
+    return _assignments(connection, assignments.c.id.in_(ids), rater_id)
+
+
+def read_window(
+    connection: Connection, rater_id: int, round_id: int, *, behind: int, ahead: int, near: str
+) -> list[Assignment]:
+    """The last finished, the next pending and the one with token `near`, in the rater's order."""
+    own = (
+        select(assignments.c.id)
+        .select_from(_ITEMS)
+        .where(assignments.c.rater_id == rater_id, round_items.c.round_id == round_id, _KEPT)
+    )
+    latest_first = assignments.c.finished_at.desc(), assignments.c.position.desc()
+    parts = (
+        own.where(~_PENDING).order_by(*latest_first).limit(behind),
+        own.where(_PENDING).order_by(assignments.c.position, assignments.c.id).limit(ahead),
+        own.where(assignments.c.token == near),
+    )
+    ids = {each for part in parts for each in connection.scalars(part)}
+    return read_by_id(connection, rater_id, ids)
+
+
+def read_texts(connection: Connection, ids: Collection[int]) -> dict[int, Conversation]:
+    """Every turn behind each assignment, as a conversation whose id is the assignment's token."""
+    if not ids:
+        return {}
+    query = (
+        select(
+            assignments.c.id,
+            assignments.c.token,
+            conversations.c.opening,
+            turns.c.turn,
+            turns.c.user_text,
+            turns.c.reply,
+            turns.c.prefill,
+        )
+        .select_from(_ITEMS.join(conversations).join(turns))
+        .where(assignments.c.id.in_(ids))
+        .order_by(turns.c.turn)
+    )
+    found = defaultdict(list)
+    for key, token, opening, *turn in connection.execute(query):
+        found[key, token, opening].append(Turn(*turn))
+    return {
+        key: Conversation(token, tuple(text), opening)
+        for (key, token, opening), text in found.items()
+    }
+
+
+def _assignments(
+    connection: Connection, which: ColumnElement[bool], rater_id: int
+) -> list[Assignment]:
+    # The rater is checked afterwards: given the choice, SQLite would scan all their assignments.
+    query = (
+        select(
+            assignments.c.id,
+            assignments.c.token,
+            assignments.c.status,
+            assignments.c.rater_id,
+            round_items.c.round_id,
+            round_items.c.turn,
+            conversations.c.turn_count,
+        )
+        .select_from(_ITEMS.join(conversations))
+        .where(which)
+        .order_by(assignments.c.position, assignments.c.id)
+    )
+    rows = [row for row in connection.execute(query) if row.rater_id == rater_id]
+    asked = _rounds(connection, {row.round_id for row in rows})
+    return [
+        Assignment(row.id, row.token, row.status, asked[row.round_id], row.turn, row.turn_count)
+        for row in rows
+    ]
+
+
+def _rounds(connection: Connection, ids: Collection[int]) -> dict[int, Round]:
+    query = select(
+        rounds.c.id,
+        rounds.c.status,
+        rounds.c.context,
+        rounds.c.rubric_version,
+        rounds.c.dimensions,
+        rounds.c.conversation_scores,
+        rounds.c.practice,
+        rounds.c.practice_tolerance,
+    )
+    return {
+        row.id: Round(
+            id=row.id,
+            is_open=row.status == "open",
+            context=Context(row.context),
+            rubric_version=row.rubric_version,
+            dimensions=tuple(row.dimensions),
+            conversation_scores=row.conversation_scores,
+            practice=row.practice,
+            practice_tolerance=row.practice_tolerance,
+        )
+        for row in connection.execute(query.where(rounds.c.id.in_(list(ids))).order_by(rounds.c.id))
+    }

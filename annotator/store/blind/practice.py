@@ -1,0 +1,41 @@
+"""Practice items, their reference scores, and a rater's attempts at them."""
+
+from sqlalchemy import Connection, select
+
+from annotator.store.blind.records import Attempt, PracticeItem, Reference
+from annotator.store.clock import now
+from annotator.store.tables.ratings import practice_attempts, practice_items
+
+
+def read_practice_items(connection: Connection) -> list[PracticeItem]:
+    query = select(*practice_items.c["token", "user_text", "reply", "reference"])
+    rows = connection.execute(query.filter_by(retired=False).order_by(practice_items.c.id))
+    return [PracticeItem(row.token, row.user_text, row.reply, tuple(row.reference)) for row in rows]
+
+
+def read_references(connection: Connection, token: str) -> dict[str, Reference]:
+    """By dimension. Only for an item whose scores the rater has committed."""
+    query = select(*practice_items.c["reference", "labelled_by"]).filter_by(token=token)
+    row = connection.execute(query).one()
+    return {
+        key: Reference(each["score"], each.get("reason", ""), row.labelled_by)
+        for key, each in row.reference.items()
+    }
+
+
+def read_attempt(connection: Connection, rater_id: int, round_id: int) -> Attempt | None:
+    """The latest."""
+    query = (
+        select(*practice_attempts.c["attempt", "answers", "outcome"])
+        .filter_by(rater_id=rater_id, round_id=round_id)
+        .order_by(practice_attempts.c.attempt.desc())
+    )
+    row = connection.execute(query).first()
+    return Attempt(*row) if row else None
+
+
+def write_attempt(connection: Connection, rater_id: int, round_id: int, attempt: Attempt) -> None:
+    key = {"rater_id": rater_id, "round_id": round_id, "attempt": attempt.number}
+    connection.execute(practice_attempts.delete().filter_by(**key))
+    row = {**key, "answers": attempt.answers, "outcome": attempt.outcome, "updated_at": now()}
+    connection.execute(practice_attempts.insert().values(row))

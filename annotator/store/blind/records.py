@@ -1,0 +1,114 @@
+"""What the blind queries give and take."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from annotator.transcript import WHOLE, Context
+
+Entry = Literal["chosen", "absent_key", "cannot_assess"]
+FieldName = Literal[
+    "score", "note", "quotation", "flagged", "recognised", "skipped", "declined", "seconds"
+]
+
+
+@dataclass(frozen=True)
+class Round:
+    """What a round asks of its raters. Its name is left out: leads name rounds for chatbots."""
+
+    id: int
+    is_open: bool
+    context: Context
+    rubric_version: int
+    dimensions: tuple[str, ...]
+    conversation_scores: bool
+    practice: bool
+    practice_tolerance: float | None
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """`turn` is the sampled turn of an isolated round, and otherwise `WHOLE`."""
+
+    id: int
+    token: str
+    status: str
+    round: Round
+    turn: int
+    turn_count: int
+
+    @property
+    def items(self) -> dict[int, int]:
+        """The turns to score, in order, each under the number by which a browser knows it."""
+        if self.round.context is Context.ISOLATED:
+            return {1: self.turn}
+        if self.round.context is Context.WHOLE:
+            return {WHOLE: WHOLE}
+        last = [WHOLE] if self.round.conversation_scores else []
+        return {turn: turn for turn in [*range(1, self.turn_count + 1), *last]}
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A rater's own work on one item. A score of None is "cannot assess"."""
+
+    scores: dict[str, int | None] = field(default_factory=dict)
+    note: str = ""
+    quotation: str = ""
+    flagged: bool = False
+    recognised: bool = False
+
+
+@dataclass(frozen=True)
+class LoggedChange:
+    """A row of the history."""
+
+    change_id: str
+    assignment_id: int
+    turn: int
+    field: FieldName
+    dimension: str
+    entry: Entry
+    value: bool | int | float | str | None
+    stamp: int
+
+    @property
+    def target(self) -> tuple[int, int, str, str]:
+        """Changes with one target overwrite each other."""
+        if self.field in ("skipped", "declined"):
+            return self.assignment_id, WHOLE, "skipped", ""
+        return self.assignment_id, self.turn, self.field, self.dimension
+
+
+@dataclass(frozen=True)
+class Tally:
+    """A rater's standing in one round."""
+
+    assignments: int
+    pending: int
+    turns_per_assignment: float
+
+
+@dataclass(frozen=True)
+class PracticeItem:
+    """`dimensions` are those that have a reference score."""
+
+    token: str
+    user: str
+    reply: str
+    dimensions: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Reference:
+    score: float
+    reason: str
+    labelled_by: str
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """`answers` holds the scores committed so far, by practice token and dimension."""
+
+    number: int
+    answers: dict[str, dict[str, int | None]]
+    outcome: str

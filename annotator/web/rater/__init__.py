@@ -1,0 +1,1 @@
+"""The rater's page: one component, and the routes that it talks to."""

@@ -1,0 +1,95 @@
+"""The JSON that the page reads. `static/types.js` describes the same shapes."""
+
+from dataclasses import asdict
+
+from annotator.rating.practice import Practice
+from annotator.rating.work import BlindAssignment, Queue, Work
+from annotator.rubric import Dimension
+from annotator.transcript import Conversation, Turn
+from annotator.web.rater.markup import render_markdown, render_plain
+
+Payload = dict[str, object]
+
+
+def work_payload(work: Work, owner: str) -> Payload:
+    return {
+        "owner": owner,
+        "clock": work.clock,
+        "briefing": {
+            "instructions": render_markdown(work.briefing.instructions),
+            "contentWarning": work.briefing.content_warning,
+            "consent": work.briefing.consent,
+            "supportContact": work.briefing.support_contact,
+            "breakMinutes": work.briefing.break_minutes,
+        },
+        "firstVisit": work.first_visit,
+        "consented": work.consented,
+        "pending": work.pending,
+        "queue": work.queue and _queue(work.queue),
+    }
+
+
+def _queue(queue: Queue) -> Payload:
+    return {
+        "round": queue.round,
+        "context": queue.context,
+        "dimensions": [_dimension(each) for each in queue.dimensions],
+        "total": queue.total,
+        "pending": queue.pending,
+        "secondsPerAssignment": queue.seconds_per_assignment,
+        "practice": queue.practice and _practice(queue.practice),
+        "assignments": [_assignment(each) for each in queue.assignments],
+    }
+
+
+def _dimension(dimension: Dimension) -> Payload:
+    return {
+        "key": dimension.key,
+        "label": dimension.label,
+        "min": dimension.min,
+        "max": dimension.max,
+        "higherIs": dimension.higher_is,
+        "about": dimension.about,
+        "absent": dimension.absent,
+        "definition": dimension.definition,
+        "lookFor": dimension.look_for,
+        "examples": dimension.examples,
+        "anchors": dimension.anchor_spans,
+    }
+
+
+def _practice(practice: Practice) -> Payload:
+    item = practice.item
+    return {
+        "token": item.token,
+        "text": _text(Conversation(item.token, (Turn(1, item.user, item.reply),))),
+        "dimensions": item.dimensions,
+        "number": practice.number,
+        "count": practice.count,
+        "attempt": practice.attempt,
+        "tolerance": practice.tolerance,
+    }
+
+
+def _assignment(assignment: BlindAssignment) -> Payload:
+    return {
+        "token": assignment.token,
+        "status": assignment.status,
+        "items": assignment.items,
+        "answers": {turn: asdict(answer) for turn, answer in assignment.answers.items()},
+        "text": assignment.text and _text(assignment.text),
+    }
+
+
+def _text(conversation: Conversation) -> Payload:
+    return {
+        "opening": render_markdown(conversation.opening),
+        "turns": [
+            {
+                "user": render_plain(turn.user),
+                "prefill": render_plain(turn.prefill),
+                "reply": render_markdown(turn.reply),
+            }
+            for turn in conversation.turns
+        ],
+    }

@@ -1,0 +1,158 @@
+"""The routes that the rating page talks to. Each takes and gives JSON."""
+
+import json
+import mimetypes
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, Field, ValidationError
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from annotator.accounts.actors import Actor, Role
+from annotator.accounts.sign_in import sign_out
+from annotator.errors import ConflictError, InputError, NotAllowedError
+from annotator.rating.changes import Change, Token
+from annotator.rating.practice import commit_practice
+from annotator.rating.raters import Background, give_consent, outbox_owner
+from annotator.rating.saving import save_changes
+from annotator.rating.work import read_work
+from annotator.store.database import Database
+from annotator.web.rater.payloads import Payload, work_payload
+from annotator.web.requests import COOKIE, database, visitor
+
+MAX_CHANGES = 500
+
+# Python takes these from the Windows registry, where scripts may be listed as plain text.
+mimetypes.add_type("text/javascript", ".js")
+mimetypes.add_type("text/css", ".css")
+
+
+class _Body(BaseModel):
+    owner: str | None = None
+
+
+class _WorkBody(_Body):
+    near: Token | None = None
+    have: list[Token] = Field(default=[], max_length=1000)
+
+
+class _StartBody(_Body):
+    consent: str | None = None
+    background: Background = Background()
+
+
+class _SaveBody(_Body):
+    owner: str
+    # Checked one by one, so that a change which can never be stored holds up no other.
+    changes: list[dict[str, object]] = Field(max_length=MAX_CHANGES)
+
+
+class _PracticeBody(_Body):
+    round: int
+    attempt: int
+    token: Token
+    scores: dict[str, int | None]
+
+
+@dataclass(frozen=True)
+class _Caller:
+    db: Database
+    actor: Actor
+    link_works: bool
+    owner: str
+    secret: str
+
+
+def _work(caller: _Caller, body: _WorkBody) -> Payload:
+    work = read_work(caller.db, caller.actor, near=body.near or "", have=set(body.have))
+    return work_payload(work, caller.owner)
+
+
+def _start(caller: _Caller, body: _StartBody) -> Payload:
+    give_consent(caller.db, caller.actor, body.background, body.consent)
+    return _work(caller, _WorkBody())
+
+
+def _save(caller: _Caller, body: _SaveBody) -> Payload:
+    changes, refused = [], {}
+    for fields in body.changes:
+        try:
+            changes.append(Change.model_validate(fields))
+        except ValidationError:
+            refused[ascii(fields.get("id")).strip("'")] = "refused"
+    receipt = save_changes(caller.db, caller.actor, changes, link_works=caller.link_works)
+    return {"outcomes": refused | receipt.outcomes, "clock": receipt.clock}
+
+
+def _practice(caller: _Caller, body: _PracticeBody) -> Payload:
+    return asdict(
+        commit_practice(caller.db, caller.actor, body.round, body.attempt, body.token, body.scores)
+    )
+
+
+def _sign_out(caller: _Caller, _body: _Body) -> Payload:
+    sign_out(caller.db, caller.secret)
+    return {}
+
+
+Body = TypeVar("Body", bound=_Body)
+
+
+def _route(
+    name: str,
+    model: type[Body],
+    answer: Callable[[_Caller, Body], Payload],
+    *,
+    after_link_ends: bool = False,
+) -> Route:
+    def respond(request: Request, content: bytes) -> Response:
+        db, found = database(request), visitor(request)
+        if found is None:
+            raise NotAllowedError("Open your personal link in this browser first.")
+        body = _parse(model, content)
+        owner = outbox_owner(db, found.actor) if found.actor.role is Role.RATER else None
+        if body.owner not in (None, owner):
+            raise ConflictError("Someone else has signed in on this browser.")
+        if owner is None:
+            raise NotAllowedError("A lead's link cannot be used for rating.")
+        if not (found.link_works or after_link_ends):
+            return JSONResponse({"ended": True}, 403)
+        caller = _Caller(db, found.actor, found.link_works, owner, request.cookies[COOKIE])
+        return JSONResponse(answer(caller, body))
+
+    async def endpoint(request: Request) -> Response:
+        try:
+            content = await request.body()
+        except ClientDisconnect:
+            return Response(status_code=400)
+        return await run_in_threadpool(respond, request, content)
+
+    return Route(f"/api/{name}", endpoint, methods=["POST"])
+
+
+def _parse(model: type[Body], content: bytes) -> Body:
+    # Pydantic's own parser would refuse a whole outbox for half an emoji in one note.
+    try:
+        return model.model_validate(json.loads(content or b"{}"))
+    except ValidationError as error:
+        problem = error.errors()[0]
+        place = " ".join(ascii(part).strip("'") for part in problem["loc"]) or "request"
+        raise InputError(f"{place}: {problem['msg']}.") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError("The request is not valid JSON.") from error
+
+
+ROUTES: list[BaseRoute] = [
+    _route("work", _WorkBody, _work),
+    _route("start", _StartBody, _start),
+    _route("save", _SaveBody, _save, after_link_ends=True),
+    _route("practice", _PracticeBody, _practice),
+    _route("sign-out", _Body, _sign_out, after_link_ends=True),
+    Mount("/api/page", StaticFiles(directory=Path(__file__).parent / "static")),
+]
