@@ -15,15 +15,19 @@ from annotator.transcript import Turn
 PAGES = "pages by address"
 _FLASH = "message for the next run"
 
+# Streamlit makes links, emoji, icons and arrows even from escaped text. An invisible joiner at
+# these places stops it, and leaves the rest, such as a command, fit to copy.
+_REWRITTEN = re.compile(
+    r"(?<=:)(?=//|[\w/+-]+[:\[])|(?<=\w@)(?=\w)|(?<=\bwww)(?=\.)|(?<=[-<>~])(?=[-=>](?:\s|$))",
+    re.IGNORECASE,
+)
+
 
 def plain(text: object) -> str:
     """For anything that Streamlit reads as Markdown: labels, alerts, captions and headings."""
-    escaped = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", str(text))
-    # Streamlit makes links, emoji, icons and arrows from text even after Markdown has unescaped it.
-    joined = re.sub(
-        r"(?<=\\[:@])(?=[\w\\])|(?<=www)(?=\\\.)|(?<=\\[-<>~])(?=\\[-=>])", "\u2060", escaped
-    )
-    return re.sub(r"\n[ \t]*", "  \n", joined.strip())
+    parted = _REWRITTEN.sub("\u2060", str(text).strip())
+    escaped = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", parted)
+    return re.sub(r"\n[ \t]*", "  \n", escaped)
 
 
 @contextmanager
