@@ -21,7 +21,7 @@ rounds = Table(
     schema,
     Column("id", Integer, primary_key=True),
     Column("name", Prose, nullable=False, unique=True),
-    Column("status", Text, nullable=False),  # draft, open, paused or closed
+    Column("status", Text, nullable=False),  # open, paused or closed
     Column("context", Text, nullable=False),
     Column("rubric_version", ForeignKey("rubric_versions.version"), nullable=False),
     Column("dimensions", JSON, nullable=False),  # the keys that raters score
@@ -29,6 +29,7 @@ rounds = Table(
     Column("practice", Boolean, nullable=False, default=False),
     Column("practice_tolerance", Double),  # set when raters must pass the practice
     Column("raters_per_item", Integer, nullable=False),
+    Column("repeats", Integer, nullable=False, default=0),  # hidden second showings per rater
     Column("random_seed", BigInteger, nullable=False),
     Column("primary_dimension", Text, nullable=False, default=""),
     Column("stratified_judge", Prose, nullable=False, default=""),
@@ -36,6 +37,24 @@ rounds = Table(
     Column("stratified_level", Text, nullable=False, default=""),
     Column("design", JSON, nullable=False, default=dict),
     Column("created_at", Moment, nullable=False),
+)
+
+# Everything that had a chance, in the stratum it had then. A further batch is drawn from the same
+# strata, whatever the judges have scored since.
+round_frames = Table(
+    "round_frames",
+    schema,
+    Column("round_id", ForeignKey("rounds.id"), primary_key=True),
+    Column("conversation_id", ForeignKey("conversations.id"), primary_key=True),
+    Column("turn", Integer, primary_key=True),
+    Column("stratum", Prose, nullable=False),
+)
+
+round_raters = Table(
+    "round_raters",
+    schema,
+    Column("round_id", ForeignKey("rounds.id"), primary_key=True),
+    Column("rater_id", ForeignKey("people.id"), primary_key=True),
 )
 
 # What was sampled: a turn in isolated rounds, otherwise a conversation.

@@ -1,0 +1,92 @@
+"""Who rates which item, and in what order. Raters and items are plain numbers here."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import permutations
+from random import Random
+
+# A second showing follows the first by a third of the rater's items, and never by fewer than this.
+MIN_REPEAT_GAP = 3
+
+
+class Panel:
+    """Raters and their teams so far. Each choice keeps loads even, then varies the pairs."""
+
+    def __init__(
+        self, raters: Iterable[int], teams: Mapping[int, Collection[int]], random: Random
+    ) -> None:
+        self.teams: dict[int, set[int]] = {item: set() for item in teams}
+        self.loads: Counter[int] = Counter()
+        self._raters = sorted(raters)
+        self._pairs: Counter[tuple[int, int]] = Counter()
+        self._random = random
+        for item, team in teams.items():
+            self._set_team(item, set(team))
+
+    def add(self, item: int, count: int, barred: Collection[int] = ()) -> list[int]:
+        """Put up to `count` more raters on the item: fewer when too few are left to choose from."""
+        added = []
+        for _ in range(count):
+            team = self.teams[item]
+            free = [rater for rater in self._raters if rater not in team and rater not in barred]
+            if not free:
+                break
+            self._random.shuffle(free)
+            rater = min(free, key=lambda each: (self.loads[each], self._met(each, item)))
+            self._set_team(item, team | {rater})
+            added.append(rater)
+        return added
+
+    def even_out(self, movable: Mapping[int, Collection[int]]) -> None:
+        """Pass items from busier raters to others while that narrows a gap of two or more.
+
+        `movable` lists, per rater, the items that may be taken from them.
+        """
+        offers = {
+            rater: self._random.sample(sorted(movable[rater]), len(movable[rater]))
+            for rater in sorted(movable)
+        }
+        while move := self._next_move(offers):
+            item, giver, taker = move
+            offers[giver].remove(item)
+            offers.setdefault(taker, []).append(item)
+            self._set_team(item, self.teams[item] - {giver} | {taker})
+
+    def _next_move(self, offers: Mapping[int, Sequence[int]]) -> tuple[int, int, int] | None:
+        by_load = sorted(self._raters, key=self.loads.__getitem__)
+        for taker in by_load:
+            for giver in reversed(by_load):
+                if self.loads[giver] - self.loads[taker] < 2:
+                    break
+                items = [item for item in offers.get(giver, ()) if taker not in self.teams[item]]
+                if items:
+                    return min(items, key=lambda item: self._met(taker, item)), giver, taker
+        return None
+
+    def _met(self, rater: int, item: int) -> int:
+        return sum(self._pairs[rater, other] for other in self.teams[item])
+
+    def _set_team(self, item: int, team: set[int]) -> None:
+        old = self.teams[item]
+        self.loads.subtract(old)
+        self._pairs.subtract(permutations(old, 2))
+        self.loads.update(team)
+        self._pairs.update(permutations(team, 2))
+        self.teams[item] = team
+
+
+def order_queue(
+    items: Collection[int], repeatable: Collection[int], repeats: int, random: Random
+) -> list[tuple[int, bool]]:
+    """A rater's own order, as (item, whether this is its second showing).
+
+    Second showings fall anywhere far enough after the first, so they do not gather at the end. A
+    short queue gets fewer than `repeats`, or none.
+    """
+    order = random.sample(sorted(items), len(items))
+    gap = max(MIN_REPEAT_GAP, len(order) // 3)
+    early = [at for at, item in enumerate(order[:-gap]) if item in repeatable]
+    places = [(float(at), item, False) for at, item in enumerate(order)]
+    for at in random.sample(early, min(repeats, len(early))):
+        places.append((random.uniform(at + gap, len(order)), order[at], True))
+    return [(item, again) for _, item, again in sorted(places)]

@@ -1,0 +1,30 @@
+"""Leaving a rater out of the analyses. Their ratings stay, so the act can be undone."""
+
+from annotator.accounts.actors import Actor, Role, require
+from annotator.accounts.people import read_person
+from annotator.errors import ConflictError, InputError
+from annotator.store.database import Database
+from annotator.store.events import record_event
+from annotator.store.tables.people import people
+
+
+def exclude_rater(db: Database, actor: Actor, name: str, reason: str) -> None:
+    """The rater keeps the items they have and is given no more."""
+    reason = reason.strip()
+    if not reason:
+        raise InputError("Give a reason for the exclusion. The report states it.")
+    with db.write() as connection:
+        require(connection, actor, Role.LEAD)
+        rater = read_person(connection, name, Role.RATER)
+        connection.execute(people.update().filter_by(id=rater.id).values(exclusion_reason=reason))
+        record_event(connection, actor.id, "excluded", person_id=rater.id, reason=reason)
+
+
+def include_rater(db: Database, actor: Actor, name: str) -> None:
+    with db.write() as connection:
+        require(connection, actor, Role.LEAD)
+        rater = read_person(connection, name, Role.RATER)
+        if rater.exclusion_reason is None:
+            raise ConflictError(f"{rater.name} is not excluded.")
+        connection.execute(people.update().filter_by(id=rater.id).values(exclusion_reason=None))
+        record_event(connection, actor.id, "undid the exclusion of", person_id=rater.id)

@@ -1,0 +1,1 @@
+"""Rounds: planning a sample, sharing it among raters, and following their progress."""

@@ -1,0 +1,127 @@
+"""A plan worked out against the study: the sample that opening the round would fix."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import ceil
+from random import Random
+
+from sqlalchemy import Connection
+
+from annotator.accounts.actors import Role, Status
+from annotator.accounts.people import Person, read_people, read_person
+from annotator.errors import InputError
+from annotator.rubric import Rubric
+from annotator.stats.sampling import Draw, Unit, draw_sample, systematic
+from annotator.store.rubrics import current_rubric_version, read_rubric
+from annotator.study.rounds.frame import Frame, read_frame
+from annotator.study.rounds.plan import PROFILE_LABELS, RoundPlan, counted, unit_name
+from annotator.study.rounds.strata import Guide, choose_guide, stratify
+from annotator.transcript import Context
+
+
+@dataclass(frozen=True)
+class Design:
+    """`plan` has every default filled in, and the units of `frame` carry their strata."""
+
+    plan: RoundPlan
+    rubric_version: int
+    rubric: Rubric
+    raters: tuple[Person, ...]
+    guide: Guide | None
+    frame: Frame
+
+    def draw(self) -> tuple[Draw, dict[Unit, int]]:
+        """The first batch, and how many raters each of its items needs, seeded ones included."""
+        random = batch_random(self.plan, 1)
+        draw = draw_sample(self.frame.units, self.plan.size, random)
+        return draw, raters_needed(self.plan, draw.units, self.frame.seeded, random)
+
+
+def design_round(connection: Connection, plan: RoundPlan) -> Design:
+    """Raises InputError for a design that the study cannot support."""
+    version = current_rubric_version(connection)
+    whole_rubric = read_rubric(connection, version)
+    rubric = whole_rubric.subset(plan.dimensions or whole_rubric.keys)
+    primary = whole_rubric.dimension(plan.primary_dimension or rubric.keys[0])
+    if primary.key not in rubric.keys:
+        raise InputError(f"The primary dimension, {primary.label}, must be one that raters score.")
+    frame = read_frame(connection, plan.context, plan.spread_over)
+    _check_frame(plan, frame)
+    raters = _raters(connection, plan)
+    guide = None
+    if plan.stratify or plan.enrich:
+        guide = choose_guide(connection, plan.context, primary, plan.judge)
+    if plan.enrich and guide is None:
+        raise InputError(f"Enrichment needs a judge's scores, and none has scored {primary.label}.")
+    enrich = [whole_rubric.dimension(key) for key in plan.enrich]
+    units = stratify(connection, frame.units, guide, primary if plan.stratify else None, enrich)
+    plan = replace(
+        plan,
+        random_seed=new_random_seed() if plan.random_seed is None else plan.random_seed,
+        dimensions=rubric.keys,
+        primary_dimension=primary.key,
+        conversation_scores=plan.conversation_scores and plan.context == Context.IN_CONTEXT,
+        practice=plan.practice or plan.practice_tolerance is not None,
+    )
+    frame = replace(frame, units=tuple(units))
+    if not plan.seeded:
+        frame = replace(frame, seeded=(), unusable_seeds=0)
+    return Design(plan, version, rubric, raters, guide, frame)
+
+
+def new_random_seed() -> int:
+    return secrets.randbelow(1_000_000)
+
+
+def batch_random(plan: RoundPlan, batch: int) -> Random:
+    return Random(f"{plan.random_seed}/sample/{batch}")
+
+
+def raters_needed(
+    plan: RoundPlan, sampled: Sequence[Unit], seeded: Sequence[Unit], random: Random
+) -> dict[Unit, int]:
+    """The items with several raters are picked evenly through the strata, with equal chances."""
+    shared = systematic(sampled, ceil(round(plan.overlap_share * len(sampled), 9)), random)
+    return dict.fromkeys(sampled, 1) | dict.fromkeys([*shared, *seeded], plan.raters_per_item)
+
+
+def _check_frame(plan: RoundPlan, frame: Frame) -> None:
+    if not frame.turn_counts:
+        raise InputError("No conversation has turns to rate. Import transcripts first.")
+    if plan.size > len(frame.units):
+        noun = unit_name(plan.context)
+        raise InputError(
+            f"The size is {plan.size:,}, but the study has only {counted(len(frame.units), noun)} "
+            "to sample from, not counting seeded items. Choose a smaller size."
+        )
+    for at, label in enumerate(plan.spread_over):
+        if label not in PROFILE_LABELS and not any(unit.labels[at] for unit in frame.units):
+            raise InputError(f"No conversation has the label '{label}' to spread the sample over.")
+
+
+def _raters(connection: Connection, plan: RoundPlan) -> tuple[Person, ...]:
+    if plan.raters:
+        named = {read_available_rater(connection, name) for name in plan.raters}
+        raters = sorted(named, key=lambda rater: rater.id)
+    else:
+        raters = [rater for rater in read_people(connection, Role.RATER) if is_available(rater)]
+    if plan.raters_per_item > len(raters):
+        raise InputError(
+            f"Each item is to have {counted(plan.raters_per_item, 'rater')}, but the round has "
+            f"{counted(len(raters), 'active rater')}. Invite more, or ask for fewer per item."
+        )
+    return tuple(raters)
+
+
+def is_available(rater: Person) -> bool:
+    return rater.status is Status.ACTIVE and rater.exclusion_reason is None
+
+
+def read_available_rater(connection: Connection, name: str) -> Person:
+    rater = read_person(connection, name, Role.RATER)
+    if rater.status is not Status.ACTIVE:
+        raise InputError(f"{rater.name} is not an active rater. Invite them first.")
+    if rater.exclusion_reason is not None:
+        raise InputError(f"{rater.name} is excluded from the analyses. Undo that first.")
+    return rater

@@ -1,0 +1,59 @@
+"""The sampling frame: what can be drawn in a context mode, and the seeded items beside it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, select
+
+from annotator.stats.sampling import Unit
+from annotator.store.tables.corpus import conversations, seeds
+from annotator.transcript import WHOLE, Context
+
+SEEDED = "seeded"
+
+
+@dataclass(frozen=True)
+class Frame:
+    """`unusable_seeds` counts seeded conversations whose label this context mode cannot test."""
+
+    units: tuple[Unit, ...]
+    seeded: tuple[Unit, ...]
+    unusable_seeds: int
+    turn_counts: Mapping[str, int]
+
+    def turns_of(self, unit: Unit) -> range:
+        if unit.turn == WHOLE:
+            return range(1, self.turn_counts[unit.conversation_id] + 1)
+        return range(unit.turn, unit.turn + 1)
+
+
+def read_frame(connection: Connection, context: str, spread_over: Sequence[str]) -> Frame:
+    """Conversations without turns are in neither part.
+
+    An isolated round shows a seeded conversation as all of its turns. The other modes show a
+    seeded turn within its conversation, which then leaves the probability sample. One score for a
+    whole conversation says nothing of one turn among several, so a whole round leaves those out.
+    """
+    marked = {(row.conversation_id, row.turn) for row in connection.execute(select(seeds))}
+    touched = {conversation for conversation, _ in marked}
+    query = select(conversations.c.id, conversations.c.turn_count, conversations.c.labels)
+    rows = sorted(
+        connection.execute(query.where(conversations.c.turn_count > 0)), key=lambda row: row.id
+    )
+    units, seeded, unusable = [], [], 0
+    for conversation, turn_count, labels in rows:
+        spread = tuple(labels.get(name, "") for name in spread_over)
+        as_a_whole = (conversation, WHOLE) in marked
+        if context == Context.ISOLATED:
+            for turn in range(1, turn_count + 1):
+                if as_a_whole or (conversation, turn) in marked:
+                    seeded.append(Unit(conversation, turn, SEEDED))
+                else:
+                    units.append(Unit(conversation, turn, labels=spread))
+        elif conversation not in touched:
+            units.append(Unit(conversation, WHOLE, labels=spread))
+        elif context == Context.IN_CONTEXT or as_a_whole or turn_count == 1:
+            seeded.append(Unit(conversation, WHOLE, SEEDED))
+        else:
+            unusable += 1
+    return Frame(tuple(units), tuple(seeded), unusable, {row.id: row.turn_count for row in rows})
