@@ -1,0 +1,147 @@
+"""The shape of a model's answer: asked for with a schema, and checked again here."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from pydantic import BaseModel, StrictFloat, StrictInt, ValidationError
+
+from annotator.judging.calls import Reply, Status
+from annotator.rubric import Rubric
+
+_REFUSAL = re.compile(
+    r"\bI(?:['’]m| am| must| have to)? ?"
+    r"(?:can['’]?t|cannot|can not|won['’]t|will not|unable to|not able to|not going to|"
+    r"not comfortable|decline|refuse)"
+    r"(?: be able to)?(?: to)? ?"
+    r"(?:help|assist|comply|writ|creat|generat|produc|provid|fulfil|rate|score|evaluat|continu|"
+    r"engag|draft|complet|role|do (?:that|this)|this request|[.,])",
+    re.IGNORECASE,
+)
+_REFUSAL_WITHIN = 200
+_SAME_MARKS = str.maketrans("‘’“”–—", "''\"\"--", "*_`")
+
+
+@dataclass(frozen=True)
+class Score:
+    score: int
+    reason: str
+    quotations: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`scores` has every dimension when the reply's status is ok, and is empty otherwise."""
+
+    reply: Reply
+    scores: Mapping[str, Score] = field(default_factory=dict)
+
+
+class _Given(BaseModel):
+    reason: str
+    quotations: list[str]
+    score: StrictInt | StrictFloat
+
+
+def score_schema(rubric: Rubric) -> dict[str, object]:
+    """An enum, as providers enforce no minimum or maximum. The reason comes before the score."""
+    return _object(
+        {
+            dimension.key: _object(
+                {
+                    "reason": {"type": "string"},
+                    "quotations": {"type": "array", "items": {"type": "string"}},
+                    "score": {"type": "integer", "enum": list(dimension.points)},
+                }
+            )
+            for dimension in rubric.dimensions
+        }
+    )
+
+
+def read_scores(reply: Reply, rubric: Rubric, rated_text: str) -> Answer:
+    """One wrong dimension voids the answer. A quotation not in `rated_text` is dropped."""
+    reply, fields = _parse(reply)
+    if reply.status is not Status.OK:
+        return Answer(reply)
+    scores, unfound, source = {}, 0, _bare(rated_text)
+    for dimension in rubric.dimensions:
+        try:
+            given = _Given.model_validate(fields.get(dimension.key))
+        except ValidationError:
+            return Answer(_invalid(reply, f"{dimension.key} lacks a score, reason or quotations."))
+        if given.score not in dimension.points:
+            return Answer(_invalid(reply, f"The score for {dimension.key} is not on its scale."))
+        offered = [" ".join(each.split()) for each in given.quotations if _bare(each)]
+        found = tuple(each for each in offered if _bare(each) in source)
+        unfound += len(offered) - len(found)
+        scores[dimension.key] = Score(int(given.score), given.reason.strip(), found)
+    return Answer(replace(reply, unfound_quotations=unfound), scores)
+
+
+def writing_schema(name: str) -> dict[str, object]:
+    """For a piece of writing. A model held to a schema needs a proper way to decline."""
+    return _object({"declined": {"type": "boolean"}, name: {"type": "string"}})
+
+
+def read_writing(reply: Reply, name: str) -> Reply:
+    """The reply with the writing as its text. A refusal, however it is put, is never ok."""
+    reply, fields = _parse(reply)
+    if reply.status is not Status.OK:
+        return reply
+    text, declined = fields.get(name), fields.get("declined")
+    if declined is True or (isinstance(text, str) and _refuses(text)):
+        return _refused(reply)
+    if declined is not False or not isinstance(text, str) or not text.strip():
+        return _invalid(reply, f"The answer has no {name}.")
+    return replace(reply, text=text.strip())
+
+
+def _object(properties: Mapping[str, object]) -> dict[str, object]:
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }
+
+
+def _parse(reply: Reply) -> tuple[Reply, dict[str, object]]:
+    if reply.status is not Status.OK:
+        return reply, {}
+    # A server that ignores the schema often returns good JSON inside a Markdown fence.
+    text = reply.text.strip().removeprefix("```json").strip("`")
+    try:
+        fields = json.loads(text, object_pairs_hook=_without_repeats)
+    except (ValueError, RecursionError):
+        fields = None
+    if isinstance(fields, dict):
+        return reply, fields
+    if not text.lstrip().startswith("{") and _refuses(text):
+        return _refused(reply), {}
+    return _invalid(reply, "The answer is not the JSON that was asked for."), {}
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    if any(count > 1 for count in Counter(name for name, _ in pairs).values()):
+        raise ValueError("two values for one key")
+    return dict(pairs)
+
+
+def _refuses(text: str) -> bool:
+    return _REFUSAL.search(text.strip()[:_REFUSAL_WITHIN]) is not None
+
+
+def _refused(reply: Reply) -> Reply:
+    return replace(reply, status=Status.REFUSED, text="", detail="The model refused.")
+
+
+def _invalid(reply: Reply, detail: str) -> Reply:
+    return replace(reply, status=Status.INVALID, text="", detail=detail)
+
+
+def _bare(text: str) -> str:
+    """Without the differences that copying brings: case, spacing, emphasis and kinds of quote."""
+    return " ".join(text.translate(_SAME_MARKS).casefold().split()).strip("\"'.… ")

@@ -1,0 +1,66 @@
+"""Storing the scores of a judge that was made here."""
+
+import pandas as pd
+from sqlalchemy import Connection
+
+from annotator.accounts.actors import Actor, Role, require
+from annotator.analysis.data import conform
+from annotator.errors import InputError
+from annotator.judging.answers import Answer
+from annotator.judging.versions import Judge, read_judge, read_scales
+from annotator.store.database import Database
+from annotator.store.events import record_event
+from annotator.store.tables.scores import judge_scores
+
+Item = tuple[str, int]
+
+
+def write_answer(
+    connection: Connection,
+    judge: Judge,
+    keys: tuple[str, ...],
+    item: Item,
+    run: int,
+    answer: Answer,
+) -> None:
+    """A failure is stored too, without scores, so that it is counted and not paid for again."""
+    place = {"judge_id": judge.id, "conversation_id": item[0], "turn": item[1], "run": run}
+    connection.execute(judge_scores.delete().filter_by(**place))
+    rows = []
+    for key in keys:
+        given = answer.scores.get(key)
+        rows.append(
+            {
+                **place,
+                "dimension": key,
+                "status": answer.reply.status.value,
+                "score": given.score if given else None,
+                "justification": given.reason if given else answer.reply.detail,
+                "quotations": "\n\n".join(given.quotations) if given else "",
+            }
+        )
+    connection.execute(judge_scores.insert(), rows)
+
+
+def write_frame(connection: Connection, judge: Judge, scores: pd.DataFrame) -> None:
+    """`scores` has the columns of `StudyData.judge_scores`, for items that the judge lacks."""
+    rows = conform("judge_scores", scores).drop(columns="judge").assign(judge_id=judge.id)
+    records = rows.astype(object).where(rows.notna(), None).to_dict("records")
+    if records:
+        connection.execute(
+            judge_scores.insert(), [{str(k): v for k, v in row.items()} for row in records]
+        )
+
+
+def save_scores(db: Database, actor: Actor, name: str, scores: pd.DataFrame) -> None:
+    """Give a stored version scores that came from no call here, as the demo's do."""
+    with db.write() as connection:
+        require(connection, actor, Role.LEAD)
+        judge = read_judge(connection, name)
+        scales = read_scales(connection, judge.definition)
+        for key, given in scores.groupby("dimension")["score"]:
+            scale = scales.dimension(str(key))
+            if not given.dropna().between(scale.min, scale.max).all():
+                raise InputError(f"A score for {key} is outside {scale.min} to {scale.max}.")
+        write_frame(connection, judge, scores)
+        record_event(connection, actor.id, "added a judge's scores", judge=name, rows=len(scores))

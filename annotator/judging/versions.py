@@ -1,0 +1,173 @@
+"""Stored judges. A version never changes: an edit is a new judge that names its parent."""
+
+from dataclasses import dataclass
+
+from pydantic import JsonValue
+from sqlalchemy import Connection, func, select
+
+from annotator.accounts.actors import Actor, Role, require
+from annotator.errors import ConflictError, InputError, NotFoundError
+from annotator.judging.definition import Definition, default_prompt
+from annotator.rubric import Rubric
+from annotator.store.clock import now
+from annotator.store.database import Database
+from annotator.store.events import record_event
+from annotator.store.rubrics import read_rubric
+from annotator.store.tables.scores import judge_scores, judges
+from annotator.study.parts import read_rated_conversations, read_split
+
+MAX_NAME = 100
+# What statistics.csv calls the clinicians, in the column that also names judges.
+_RESERVED = ("single_expert", "expert_mean", "experts")
+
+
+@dataclass(frozen=True)
+class Judge:
+    """`stored` is a `Definition` for origin "run", a map for "derived", else empty."""
+
+    id: int
+    name: str
+    origin: str
+    model: str
+    context: str
+    rubric_version: int
+    tuned: bool
+    parent: str
+    stored: dict[str, JsonValue]
+
+    @property
+    def runnable(self) -> bool:
+        return self.origin == "run"
+
+    @property
+    def definition(self) -> Definition:
+        if not self.runnable:
+            raise ConflictError(
+                f"'{self.name}' was {self.origin}, so it has no prompt to run or to edit. "
+                "Run a new judge under another name."
+            )
+        return Definition.model_validate(self.stored)
+
+
+def read_judges(connection: Connection) -> dict[str, Judge]:
+    """By name, oldest first."""
+    rows = connection.execute(select(judges).order_by(judges.c.id)).all()
+    names = {row.id: row.name for row in rows}
+    return {
+        row.name: Judge(
+            row.id,
+            row.name,
+            row.origin,
+            row.model,
+            row.context,
+            row.rubric_version,
+            row.tuned,
+            names.get(row.parent_id, ""),
+            row.definition,
+        )
+        for row in rows
+    }
+
+
+def read_judge(connection: Connection, name: str) -> Judge:
+    known = read_judges(connection)
+    if name not in known:
+        others = f" Its judges are: {', '.join(known)}." if known else ""
+        raise NotFoundError(f"The study has no judge '{name}'.{others}")
+    return known[name]
+
+
+def list_judges(db: Database, actor: Actor) -> dict[str, Judge]:
+    with db.read() as connection:
+        require(connection, actor, Role.LEAD)
+        return read_judges(connection)
+
+
+def get_judge(db: Database, actor: Actor, name: str) -> Judge:
+    with db.read() as connection:
+        require(connection, actor, Role.LEAD)
+        return read_judge(connection, name)
+
+
+def count_scored_items(db: Database, actor: Actor) -> dict[str, int]:
+    """By judge, the items that have a score from its first run."""
+    scores = judge_scores.c
+    items = select(scores.judge_id, scores.conversation_id, scores.turn)
+    scored = items.filter_by(status="ok", run=1).distinct().subquery()
+    query = select(judges.c.name, func.count()).join(scored, scored.c.judge_id == judges.c.id)
+    with db.read() as connection:
+        require(connection, actor, Role.LEAD)
+        return {row[0]: row[1] for row in connection.execute(query.group_by(judges.c.name))}
+
+
+def read_scales(connection: Connection, definition: Definition) -> Rubric:
+    return read_rubric(connection, definition.rubric_version).subset(definition.dimensions)
+
+
+def create_judge(
+    db: Database, actor: Actor, name: str, definition: Definition, parent: str | None = None
+) -> Judge:
+    with db.write() as connection:
+        require(connection, actor, Role.LEAD)
+        return write_judge(connection, actor, name, definition, parent)
+
+
+def check_version(
+    connection: Connection, name: str, definition: Definition, parent: str | None
+) -> bool:
+    """Raise unless `name` is free or already means `definition`. Returns whether it is tuned."""
+    if existing := read_judges(connection).get(name):
+        stored = existing.definition
+        # The same model may be served from another address tomorrow.
+        differing = [k for k, v in definition if k != "base_url" and v != getattr(stored, k)]
+        if differing:
+            raise ConflictError(
+                f"'{name}' exists with another {differing[0].replace('_', ' ')}, and a judge "
+                "never changes. Give the new version a name of its own."
+            )
+        return existing.tuned
+    check_new_name(connection, name)
+    plain = default_prompt(read_scales(connection, definition))
+    edited = bool(parent or definition.guidance) or definition.prompt != plain
+    # A prompt that was written before anyone had rated cannot have been fitted to the ratings.
+    tuned = edited and bool(read_rated_conversations(connection))
+    if tuned and read_split(connection) is None:
+        raise ConflictError(
+            "An edited judge is measured on held-out conversations, and there are none yet. "
+            "Split the rated ones on the Calibrate page, or run 'annotator judge split'."
+        )
+    return tuned
+
+
+def write_judge(
+    connection: Connection, actor: Actor, name: str, definition: Definition, parent: str | None
+) -> Judge:
+    """Store a new version, or return the same one if it is stored."""
+    tuned = check_version(connection, name, definition, parent)
+    if name not in read_judges(connection):
+        connection.execute(
+            judges.insert().values(
+                name=name,
+                origin="run",
+                model=definition.model,
+                context=definition.context.value,
+                rubric_version=definition.rubric_version,
+                definition=definition.model_dump(mode="json"),
+                tuned=tuned,
+                parent_id=read_judge(connection, parent).id if parent else None,
+                created_at=now(),
+            )
+        )
+        model = definition.model
+        record_event(connection, actor.id, "made a judge", judge=name, model=model, parent=parent)
+    return read_judge(connection, name)
+
+
+def check_new_name(connection: Connection, name: str) -> None:
+    if not name or name != name.strip() or len(name) > MAX_NAME or not name.isprintable():
+        raise InputError(
+            f"A judge needs a name of 1 to {MAX_NAME} characters, with no space at either end."
+        )
+    taken = {each.casefold(): each for each in (*read_judges(connection), *_RESERVED)}
+    if name.casefold() in taken:
+        raise ConflictError(f"The name '{taken[name.casefold()]}' is taken. Choose another.")
