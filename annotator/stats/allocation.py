@@ -10,11 +10,20 @@ MIN_REPEAT_GAP = 3
 
 
 class Panel:
-    """Raters and their teams so far. Each choice keeps loads even, then varies the pairs."""
+    """Raters and their teams so far. Each choice keeps loads even, then varies the pairs.
+
+    `former` holds the (item, rater) pairs that were undone. One is made again only when the item
+    would otherwise lack a rater.
+    """
 
     def __init__(
-        self, raters: Iterable[int], teams: Mapping[int, Collection[int]], random: Random
+        self,
+        raters: Iterable[int],
+        teams: Mapping[int, Collection[int]],
+        random: Random,
+        former: Iterable[tuple[int, int]] = (),
     ) -> None:
+        self._former = set(former)
         self.teams: dict[int, set[int]] = {item: set() for item in teams}
         self.loads: Counter[int] = Counter()
         self._raters = sorted(raters)
@@ -23,19 +32,29 @@ class Panel:
         for item, team in teams.items():
             self._set_team(item, set(team))
 
-    def add(self, item: int, count: int, barred: Collection[int] = ()) -> list[int]:
+    def add(self, item: int, count: int) -> list[int]:
         """Put up to `count` more raters on the item: fewer when too few are left to choose from."""
         added = []
         for _ in range(count):
             team = self.teams[item]
-            free = [rater for rater in self._raters if rater not in team and rater not in barred]
+            free = [rater for rater in self._raters if rater not in team]
             if not free:
                 break
             self._random.shuffle(free)
-            rater = min(free, key=lambda each: (self.loads[each], self._met(each, item)))
+            rater = min(
+                free,
+                key=lambda each: (
+                    (item, each) in self._former,
+                    self.loads[each],
+                    self._met(each, item),
+                ),
+            )
             self._set_team(item, team | {rater})
             added.append(rater)
         return added
+
+    def remove(self, item: int, rater: int) -> None:
+        self._set_team(item, self.teams[item] - {rater})
 
     def even_out(self, movable: Mapping[int, Collection[int]]) -> None:
         """Pass items from busier raters to others while that narrows a gap of two or more.
@@ -58,7 +77,11 @@ class Panel:
             for giver in reversed(by_load):
                 if self.loads[giver] - self.loads[taker] < 2:
                     break
-                items = [item for item in offers.get(giver, ()) if taker not in self.teams[item]]
+                items = [
+                    item
+                    for item in offers.get(giver, ())
+                    if taker not in self.teams[item] and (item, taker) not in self._former
+                ]
                 if items:
                     return min(items, key=lambda item: self._met(taker, item)), giver, taker
         return None

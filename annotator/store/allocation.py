@@ -33,56 +33,57 @@ class Handover:
 
 
 def hand_on(connection: Connection, assignment_id: int) -> None:
-    """Find another rater for the item of an assignment that was just skipped or declined."""
+    """Call when an assignment was just skipped or declined, or taken up again after that."""
     query = (
         select(round_items.c.round_id).join(assignments).where(assignments.c.id == assignment_id)
     )
     fill_round(connection, connection.execute(query).scalar_one())
 
 
-def fill_round(connection: Connection, round_id: int, *, even_out: bool = False) -> Handover:
-    """Give each item the raters it lacks. With `even_out`, also move work that nobody has begun.
+def fill_round(
+    connection: Connection, round_id: int, *, even_out: bool = False, pinned: int | None = None
+) -> Handover:
+    """Give each item the raters it lacks, and free any it no longer needs who have not begun.
 
-    Nobody is given an item that they skipped or declined, and such an item still counts towards
-    their load, so that leaving it never earns them another.
+    Nobody is given an item that they skipped or declined. Such an item still counts towards their
+    load, so leaving it never earns them another. With `even_out`, work that nobody has begun also
+    moves from busier raters to others, but for the item `pinned`.
     """
-    items = connection.execute(
-        select(round_items, conversations.c.turn_count)
-        .join(conversations)
-        .where(round_items.c.round_id == round_id)
-        .order_by(round_items.c.id)
-    ).all()
-    teams: dict[int, set[int]] = {item.id: set() for item in items}
-    lacking = {item.id: item.raters_needed for item in items}
+    query = select(round_items, conversations.c.turn_count).join(conversations)
+    items = list(
+        connection.execute(
+            query.where(round_items.c.round_id == round_id).order_by(round_items.c.id)
+        )
+    )
     held = select(assignments).where(_in_round(round_id), assignments.c.kind == "main")
     rows = connection.execute(held).all()
+    teams: dict[int, set[int]] = {item.id: set() for item in items}
+    lacking = {item.id: item.raters_needed for item in items}
     for row in rows:
         if row.status != "withdrawn":
             teams[row.round_item_id].add(row.rater_id)
         lacking[row.round_item_id] -= row.status in LIVE
+    former = [(row.round_item_id, row.rater_id) for row in rows if row.status == "withdrawn"]
     seed = connection.scalar(select(rounds.c.random_seed).filter_by(id=round_id))
     random = Random(f"{seed}/allocation/{len(rows)}")
-    panel = Panel(available_raters(connection, round_id), teams, random)
+    panel = Panel(available_raters(connection, round_id), teams, random, former)
 
+    untouched = _untouched(connection, round_id) if even_out or min(lacking.values()) < 0 else []
+    for item_id, rater in untouched:
+        if lacking[item_id] < 0:
+            lacking[item_id] += 1
+            panel.remove(item_id, rater)
     # Dealing like items together shares out the seeded ones and the long ones evenly too.
-    random.shuffle(items := list(items))
+    random.shuffle(items)
     items.sort(key=lambda item: (item.seeded, -item.raters_needed, -item.turn_count))
     short = sum(len(panel.add(item.id, lacking[item.id])) < lacking[item.id] for item in items)
     if even_out:
-        movable = _untouched(connection, round_id)
-        for rater, gained in _gains(teams, panel.teams).items():
-            movable[rater] += gained
+        movable = _gains(teams, panel.teams)
+        for item_id, rater in untouched:
+            if item_id != pinned and rater in panel.teams[item_id]:
+                movable[rater].append(item_id)
         panel.even_out(movable)
-
-    for rater, lost in _gains(panel.teams, teams).items():
-        take_back(
-            connection, assignments.c.rater_id == rater, assignments.c.round_item_id.in_(lost)
-        )
-    _drop_orphaned_repeats(connection, round_id)
-    gains = _gains(teams, panel.teams)
-    for rater, gained in sorted(gains.items()):
-        enqueue(connection, round_id, rater, gained, random)
-    return Handover(sum(map(len, gains.values())), short)
+    return Handover(_store_teams(connection, round_id, teams, panel.teams, random), short)
 
 
 def available_raters(connection: Connection, round_id: int) -> list[int]:
@@ -141,7 +142,9 @@ def _in_round(round_id: int) -> ColumnElement[bool]:
     return assignments.c.round_item_id.in_(select(round_items.c.id).filter_by(round_id=round_id))
 
 
-def _gains(before: Mapping[int, set[int]], after: Mapping[int, set[int]]) -> dict[int, list[int]]:
+def _gains(
+    before: Mapping[int, set[int]], after: Mapping[int, set[int]]
+) -> defaultdict[int, list[int]]:
     """Per rater, the items that they have in `after` alone."""
     gained = defaultdict(list)
     for item, team in after.items():
@@ -150,24 +153,40 @@ def _gains(before: Mapping[int, set[int]], after: Mapping[int, set[int]]) -> dic
     return gained
 
 
-def _untouched(connection: Connection, round_id: int) -> defaultdict[int, list[int]]:
-    """Per rater, the items that they have not begun and that no repeat depends on."""
+def _store_teams(
+    connection: Connection,
+    round_id: int,
+    before: Mapping[int, set[int]],
+    after: Mapping[int, set[int]],
+    random: Random,
+) -> int:
+    for rater, lost in _gains(after, before).items():
+        take_back(
+            connection, assignments.c.rater_id == rater, assignments.c.round_item_id.in_(lost)
+        )
+    _drop_orphaned_repeats(connection, round_id)
+    gains = _gains(before, after)
+    for rater, gained in sorted(gains.items()):
+        enqueue(connection, round_id, rater, gained, random)
+    return sum(map(len, gains.values()))
+
+
+def _untouched(connection: Connection, round_id: int) -> list[tuple[int, int]]:
+    """The (item, rater) pairs that are not begun and that no repeat depends on, newest first."""
     twin = assignments.alias()
     showings = select(func.count()).where(
         twin.c.round_item_id == assignments.c.round_item_id,
         twin.c.rater_id == assignments.c.rater_id,
     )
-    query = select(assignments.c.rater_id, assignments.c.round_item_id).where(
+    query = select(assignments.c.round_item_id, assignments.c.rater_id).where(
         _in_round(round_id),
         assignments.c.status == "pending",
         showings.scalar_subquery() == 1,
         ~exists().where(changes.c.assignment_id == assignments.c.id),
         ~exists().where(ratings.c.assignment_id == assignments.c.id),
     )
-    untouched = defaultdict(list)
-    for rater, item in connection.execute(query):
-        untouched[rater].append(item)
-    return untouched
+    rows = connection.execute(query.order_by(assignments.c.id.desc()))
+    return [(item, rater) for item, rater in rows]
 
 
 def _drop_orphaned_repeats(connection: Connection, round_id: int) -> None:

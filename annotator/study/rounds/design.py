@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 from math import ceil
 from random import Random
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from annotator.accounts.actors import Role, Status
 from annotator.accounts.people import Person, read_people, read_person
 from annotator.errors import InputError
-from annotator.rubric import Rubric
+from annotator.rubric import Dimension
 from annotator.stats.sampling import Draw, Unit, draw_sample, systematic
 from annotator.store.rubrics import current_rubric_version, read_rubric
+from annotator.store.tables.ratings import practice_items
 from annotator.study.rounds.frame import Frame, read_frame
 from annotator.study.rounds.plan import PROFILE_LABELS, RoundPlan, counted, unit_name
 from annotator.study.rounds.strata import Guide, choose_guide, stratify
@@ -26,7 +27,7 @@ class Design:
 
     plan: RoundPlan
     rubric_version: int
-    rubric: Rubric
+    scales: tuple[Dimension, ...]
     raters: tuple[Person, ...]
     guide: Guide | None
     frame: Frame
@@ -41,10 +42,11 @@ class Design:
 def design_round(connection: Connection, plan: RoundPlan) -> Design:
     """Raises InputError for a design that the study cannot support."""
     version = current_rubric_version(connection)
-    whole_rubric = read_rubric(connection, version)
-    rubric = whole_rubric.subset(plan.dimensions or whole_rubric.keys)
-    primary = whole_rubric.dimension(plan.primary_dimension or rubric.keys[0])
-    if primary.key not in rubric.keys:
+    rubric = read_rubric(connection, version)
+    asked = [rubric.dimension(key) for key in plan.dimensions or rubric.keys]
+    scales = tuple(each for each in rubric.dimensions if each in asked)
+    primary = rubric.dimension(plan.primary_dimension or scales[0].key)
+    if primary not in scales:
         raise InputError(f"The primary dimension, {primary.label}, must be one that raters score.")
     frame = read_frame(connection, plan.context, plan.spread_over)
     _check_frame(plan, frame)
@@ -54,20 +56,22 @@ def design_round(connection: Connection, plan: RoundPlan) -> Design:
         guide = choose_guide(connection, plan.context, primary, plan.judge)
     if plan.enrich and guide is None:
         raise InputError(f"Enrichment needs a judge's scores, and none has scored {primary.label}.")
-    enrich = [whole_rubric.dimension(key) for key in plan.enrich]
+    enrich = [rubric.dimension(key) for key in plan.enrich]
     units = stratify(connection, frame.units, guide, primary if plan.stratify else None, enrich)
     plan = replace(
         plan,
         random_seed=new_random_seed() if plan.random_seed is None else plan.random_seed,
-        dimensions=rubric.keys,
+        dimensions=tuple(each.key for each in scales),
         primary_dimension=primary.key,
         conversation_scores=plan.conversation_scores and plan.context == Context.IN_CONTEXT,
         practice=plan.practice or plan.practice_tolerance is not None,
     )
+    if plan.practice:
+        _check_practice(connection, plan)
     frame = replace(frame, units=tuple(units))
     if not plan.seeded:
         frame = replace(frame, seeded=(), unusable_seeds=0)
-    return Design(plan, version, rubric, raters, guide, frame)
+    return Design(plan, version, scales, raters, guide, frame)
 
 
 def new_random_seed() -> int:
@@ -98,6 +102,15 @@ def _check_frame(plan: RoundPlan, frame: Frame) -> None:
     for at, label in enumerate(plan.spread_over):
         if label not in PROFILE_LABELS and not any(unit.labels[at] for unit in frame.units):
             raise InputError(f"No conversation has the label '{label}' to spread the sample over.")
+
+
+def _check_practice(connection: Connection, plan: RoundPlan) -> None:
+    references = connection.scalars(select(practice_items.c.reference).filter_by(retired=False))
+    if not any(key in reference for reference in references.all() for key in plan.dimensions):
+        raise InputError(
+            "No practice item has a reference score on this round's dimensions. Add some on the "
+            "Raters’ workspace page or with 'annotator practice', or leave the practice out."
+        )
 
 
 def _raters(connection: Connection, plan: RoundPlan) -> tuple[Person, ...]:
