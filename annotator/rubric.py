@@ -148,7 +148,7 @@ class Rubric(BaseModel):
         """The named dimensions, in the rubric's order."""
         wanted = {self.dimension(key).key for key in keys}
         kept = [each for each in self.dimensions if each.key in wanted]
-        return _validate({**dict(self), "dimensions": kept}, self.name)
+        return _validate({**self.model_dump(), "dimensions": kept}, self.name)
 
     def joined(self, other: "Rubric") -> "Rubric":
         """This rubric followed by the dimensions of `other` that it lacks."""

@@ -85,3 +85,10 @@ def test_a_shipped_rubric_survives_being_written_out(name):
 def test_an_unknown_name_lists_the_shipped_rubrics():
     with pytest.raises(NotFoundError, match="sim-vail-clinician"):
         load_rubric("simvail")
+
+
+def test_a_subset_and_a_join_keep_the_rubric_s_order():
+    first = parse_rubric(text(*(FIELDS | {"key": key} for key in "abc")))
+    second = parse_rubric(text(*(FIELDS | {"key": key} for key in "db")))
+    assert first.subset(["c", "a"]).keys == ("a", "c")
+    assert first.joined(second).keys == ("a", "b", "c", "d")
