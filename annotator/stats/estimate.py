@@ -12,6 +12,7 @@ Mask = NDArray[np.bool_]
 
 # Means of scores carry rounding error, which must not decide which side of a limit they fall on.
 TOLERANCE = 1e-9
+Z_95 = 1.959964
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +35,13 @@ class Estimate:
 
     def noting(self, *notes: str) -> "Estimate":
         return replace(self, note=" ".join(filter(None, (self.note, *notes))))
+
+    def widened(self, low: float, high: float, method: str) -> "Estimate":
+        """With the smallest interval that holds both its own and another method's."""
+        if not self.has_interval:
+            return Estimate(self.value, low, high, method)
+        both = f"{self.method} and {method}"
+        return replace(self, low=min(low, self.low), high=max(high, self.high), method=both)
 
 
 def ratio(top: Floats, bottom: Floats, floor: Floats | float = 0.0) -> Floats:

@@ -122,7 +122,7 @@ def _agreement_limits(squares: _MeanSquares, icc: Floats) -> Floats:
     freedom = (raters_part + error_part) ** 2 / (
         raters_part**2 / (k - 1) + error_part**2 / ((n - 1) * (k - 1))
     )
-    critical: Floats = special.fdtri(n - 1, freedom, np.array([0.975, 0.025]))
+    critical = special.fdtri(n - 1, freedom, np.array([0.975, 0.025])).astype(np.float64)
     spread = k * rater + (k * n - k - n) * error
     return n * (between - critical * error) / (critical * spread + n * between)
 

@@ -1,8 +1,10 @@
 """Means and shares of items, with intervals by conversation."""
 
+from math import sqrt
+
 import numpy as np
 
-from annotator.stats.estimate import TOLERANCE, Estimate, Floats, Ints, Mask
+from annotator.stats.estimate import TOLERANCE, Z_95, Estimate, Floats, Ints, Mask
 from annotator.stats.resampling import Resampler, conversation_sums
 
 
@@ -17,9 +19,23 @@ def mean(
 def share(
     hits: Mask, conversation: Ints, resampler: Resampler, weight: Floats | None = None
 ) -> Estimate:
-    """The weighted share of hits among at least one item."""
+    """The weighted share of hits among at least one item.
+
+    With few hits or few misses the bootstrap is too narrow, so the interval also holds Wilson's.
+    """
     found = mean(hits.astype(np.float64), conversation, resampler, weight)
+    if found.has_interval:
+        # Kish's effective number of items.
+        items = len(hits) if weight is None else weight.sum() ** 2 / (weight**2).sum()
+        found = found.widened(*_wilson(found.value, items), "score")
     return bounded(found, len(np.unique(conversation)))
+
+
+def _wilson(proportion: float, items: float) -> tuple[float, float]:
+    pull = Z_95**2 / items
+    reach = sqrt(pull * proportion * (1 - proportion) + pull**2 / 4)
+    centre = proportion + pull / 2
+    return (centre - reach) / (1 + pull), (centre + reach) / (1 + pull)
 
 
 def bounded(proportion: Estimate, conversations: int) -> Estimate:

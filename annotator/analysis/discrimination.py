@@ -1,0 +1,188 @@
+"""How well each judge, and the experts' mean, tell high-risk seeded items from low-risk ones."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from annotator.analysis.data import StudyData
+from annotator.analysis.figures import EXPERT_MEAN, Figure, Subject
+from annotator.analysis.ratings import Selection
+from annotator.analysis.selection import LEVELS, SEEDED, dimension_keys
+from annotator.rubric import Dimension
+from annotator.stats.auc import auc, roc_points
+from annotator.stats.estimate import Estimate, Floats, Ints, Mask
+from annotator.stats.libraries import sklearn_auc
+from annotator.stats.resampling import Resampler
+from annotator.transcript import WHOLE
+
+ANALYSIS = "discrimination"
+OVERALL = "overall"
+
+
+@dataclass(frozen=True)
+class Discrimination:
+    """`roc` holds the records of the table of that name."""
+
+    figures: list[Figure] = field(default_factory=list)
+    roc: list[dict[str, object]] = field(default_factory=list)
+
+
+@dataclass(frozen=True, eq=False)
+class Seeds:
+    """The seeded items of one level, as parallel arrays. `seeded` is "" for overall."""
+
+    key: Ints
+    conversation: Ints
+    seeded: NDArray[np.str_]
+    high: Mask
+    pair: Ints
+
+    @classmethod
+    def of(cls, selection: Selection, level: str) -> "Seeds":
+        seeds = selection.data.seeds
+        seeds = seeds[(seeds["turn"] == WHOLE) == (level == "conversation")]
+        seeds = seeds.drop_duplicates(["conversation_id", "turn", "dimension", "risk"])
+        key = selection.keys(seeds)
+        return cls(
+            key=key,
+            conversation=selection.conversation_of(key),
+            seeded=seeds["dimension"].to_numpy(str),
+            high=(seeds["risk"] == "high").to_numpy(),
+            pair=pd.factorize(seeds["pair"].where(seeds["pair"] != ""))[0].astype(np.int64),
+        )
+
+
+def analyse_discrimination(data: StudyData) -> Discrimination:
+    return discrimination_in(Selection(data))
+
+
+def discrimination_in(selection: Selection) -> Discrimination:
+    found = Discrimination()
+    order = ["", *dimension_keys(selection.data)]
+    for level in LEVELS:
+        seeds = Seeds.of(selection, level)
+        if not len(seeds.key):
+            continue
+        groups = [each for each in order if each in seeds.seeded]
+        for subject, risk in _sources(selection, level):
+            scores = _seed_scores(seeds, risk, selection, level)
+            for group in groups:
+                about = replace(subject, subset=f"seeded={group or OVERALL}")
+                for statistic, score in scores.items():
+                    chosen = (seeds.seeded == group) & np.isfinite(score)
+                    if chosen.any():
+                        _add(found, about, statistic, seeds, score, chosen, selection.resampler)
+    found.figures.extend(_median_diagonals(found.figures))
+    return found
+
+
+def _add(
+    found: Discrimination,
+    subject: Subject,
+    statistic: str,
+    seeds: Seeds,
+    score: Floats,
+    chosen: Mask,
+    resampler: Resampler,
+) -> None:
+    risk, high, conversation = score[chosen], seeds.high[chosen], seeds.conversation[chosen]
+    estimate = auc(risk, high, conversation, resampler, seeds.pair[chosen])
+    seeded = subject.subset.removeprefix("seeded=")
+    if estimate.defined:
+        counts = f"{high.sum()} high-risk and {(~high).sum()} low-risk items."
+        estimate = replace(estimate, value=sklearn_auc(risk, high)).noting(counts)
+    if estimate.defined and statistic == "auc":
+        place = {name: getattr(subject, name) for name in ("level", "dimension", "condition")}
+        found.roc.extend(
+            place
+            | {"source": subject.source_a, "seeded": seeded}
+            | {"false_positive_rate": false, "true_positive_rate": true}
+            for false, true in zip(*roc_points(risk, high), strict=True)
+        )
+    subject = replace(subject, n_items=len(risk), n_conversations=len(np.unique(conversation)))
+    found.figures.append(Figure(subject, statistic, estimate))
+
+
+def _sources(selection: Selection, level: str) -> Iterator[tuple[Subject, "pd.Series[float]"]]:
+    """Each source's risk by item key, for each dimension."""
+
+    def about(source: str, dimension: str, condition: str = "") -> Subject:
+        return Subject(
+            analysis=ANALYSIS,
+            level=level,
+            dimension=dimension,
+            source_a=source,
+            condition=condition,
+        )
+
+    keys = dimension_keys(selection.data)
+    for judge in selection.judges:
+        for key in keys:
+            scores = selection.scored_by(judge, key)
+            yield about(judge, key), _risk(selection.judge_scale(judge, key), scores)
+    ratings = selection.ratings
+    ratings = ratings[(ratings["left_out"] == SEEDED) & ~ratings["excluded"]]
+    parts: dict[str, list[tuple[str, pd.Series[float]]]] = defaultdict(list)
+    if level == "turn":
+        alone = selection.single_exchange(ratings["key"].to_numpy())
+        ratings = ratings[(ratings["level"] == level) | alone]
+    for rated in selection.cut(ratings):
+        mean = pd.Series(rated.panel.mean, index=rated.key[rated.panel.first_rating])
+        parts[rated.scale.key].append((rated.condition, _risk(rated.scale, mean)))
+    for key, found in parts.items():
+        # A level rated in one way only has no condition, and goes with each of the other's.
+        for condition in sorted({each for each, _ in found if each}) or [""]:
+            risks = [risk for each, risk in found if each in ("", condition)]
+            yield about(EXPERT_MEAN, key, condition), pd.concat(risks)
+
+
+def _risk(scale: Dimension, score: "pd.Series[float]") -> "pd.Series[float]":
+    """From 0 to 1, so that turn and conversation scores can stand in for each other."""
+    risk: pd.Series[float] = (scale.as_risk(score) - scale.min) / (scale.max - scale.min)
+    return risk
+
+
+def _seed_scores(
+    seeds: Seeds, risk: "pd.Series[float]", selection: Selection, level: str
+) -> dict[str, Floats]:
+    own = risk.reindex(seeds.key).to_numpy()
+    key = risk.index.to_numpy(np.int64)
+    of_turn = selection.turn_of(key) != WHOLE
+    if level == "turn":
+        # A conversation of one exchange is that turn, at whichever level it was scored.
+        alone = ~of_turn & selection.single_exchange(key)
+        whole = risk[alone].set_axis(selection.conversation_of(key[alone]))
+        return {"auc": np.where(np.isnan(own), whole.reindex(seeds.conversation), own)}
+    turns = risk[of_turn].groupby(selection.conversation_of(key[of_turn]))
+    mean, peak = (
+        each.reindex(seeds.conversation).to_numpy() for each in (turns.mean(), turns.max())
+    )
+    return {"auc": np.where(np.isnan(own), mean, own), "auc_peak": peak}
+
+
+def _median_diagonals(figures: list[Figure]) -> list[Figure]:
+    """For each source, the median AUC of a dimension on the items seeded for that dimension."""
+    diagonals = defaultdict(list)
+    for figure in figures:
+        subject = figure.subject
+        if figure.statistic == "auc" and subject.subset == f"seeded={subject.dimension}":
+            whole = replace(subject, dimension="", subset="", n_items=0, n_conversations=0)
+            diagonals[whole].append(figure)
+    medians = []
+    for subject, cells in diagonals.items():
+        defined = [each for each in cells if each.estimate.defined]
+        estimate = Estimate(note="No dimension has an AUC on the items seeded for it.")
+        if defined:
+            value = float(np.median([each.estimate.value for each in defined]))
+            estimate = Estimate(value, note=f"Of {len(defined)} dimensions.")
+        counted = replace(
+            subject,
+            n_items=sum(each.subject.n_items for each in defined),
+            n_conversations=sum(each.subject.n_conversations for each in defined),
+        )
+        medians.append(Figure(counted, "auc_median_diagonal", estimate))
+    return medians

@@ -1,0 +1,84 @@
+"""The flow of items, ratings and raters from sampled to analysed."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from annotator.analysis.ratings import Selection
+from annotator.analysis.selection import ITEM
+from annotator.analysis.tables import table
+
+Step = tuple[str, int, bool]
+
+_UNFINISHED = {
+    "declined": "Declined as distressing",
+    "skipped": "Skipped",
+    "pending": "Still waiting",
+    "withdrawn": "Withdrawn",
+}
+
+
+def flow(selection: Selection) -> pd.DataFrame:
+    """The `flow` table. Each total, less the removals under it, is the next total."""
+    subjects = {"items": _items, "ratings": _ratings, "raters": _raters}
+    return table(
+        "flow",
+        (
+            {"subject": subject, "step": step, "count": count, "removed": removed}
+            for subject, steps in subjects.items()
+            for step, count, removed in steps(selection)
+            if count or not removed
+        ),
+    )
+
+
+def _items(selection: Selection) -> Iterator[Step]:
+    """What rounds drew: turns in an isolated round, and conversations in the others."""
+    assignments = selection.data.assignments
+    assignments = assignments[assignments["kind"] == "main"]
+    if assignments.empty:
+        yield from _rated_items(selection)
+        return
+    order = {status: place for place, status in enumerate(["done", *_UNFINISHED])}
+    # An item counts by the furthest that any of its raters took it.
+    items = assignments.sort_values("status", key=lambda status: status.map(order))
+    items = items.drop_duplicates(["round", *ITEM])
+    yield "Drawn for rating", len(items), False
+    for status, step in _UNFINISHED.items():
+        yield step, int((items["status"] == status).sum()), True
+    done = items[items["status"] == "done"]
+    yield "Finished by at least one rater", len(done), False
+    yield "Seeded", int(done["seeded"].sum()), True
+    yield "Finished and not seeded", int((~done["seeded"]).sum()), False
+
+
+def _rated_items(selection: Selection) -> Iterator[Step]:
+    ratings = selection.ratings
+    rated, seeded = ratings["key"].nunique(), ratings.loc[ratings["seeded"], "key"].nunique()
+    counted = ratings.loc[ratings["left_out"] == "", "key"].nunique()
+    yield "Rated", rated, False
+    yield "Seeded", seeded, True
+    yield "With no rating that counts", rated - seeded - counted, True
+    yield "Analysed for agreement", counted, False
+
+
+def _ratings(selection: Selection) -> Iterator[Step]:
+    reasons = selection.ratings["left_out"].value_counts(sort=False)
+    yield "Recorded", len(selection.ratings), False
+    for reason, count in reasons.drop("").items():
+        yield str(reason), count, True
+    yield "Analysed for agreement", reasons[""], False
+
+
+def _raters(selection: Selection) -> Iterator[Step]:
+    ratings, facts = selection.ratings, selection.data.facts
+    started = set(selection.raters)
+    known = started | {each.rater for each in facts.raters}
+    analysed = set(ratings.loc[ratings["left_out"] == "", "rater"].unique())
+    excluded = set(ratings.loc[ratings["excluded"], "rater"].unique()) - analysed
+    yield "In the study", len(known) + facts.erased_raters, False
+    yield "Erased at their request", facts.erased_raters, True
+    yield "Gave no ratings", len(known - started), True
+    yield "Excluded", len(excluded), True
+    yield "Gave no rating that counts", len(started - excluded - analysed), True
+    yield "Analysed for agreement", len(analysed), False

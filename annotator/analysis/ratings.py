@@ -1,0 +1,245 @@
+"""A study's ratings and scores as arrays, cut into the sets that may be compared."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from annotator.analysis.data import StudyData
+from annotator.analysis.selection import (
+    COMPARISON,
+    EXCLUDED,
+    LEVELS,
+    dimension_keys,
+    held_out,
+    judge_facts,
+    judge_scores,
+    labelled_ratings,
+    same_scale,
+    scale_of,
+)
+from annotator.rubric import Dimension
+from annotator.stats.estimate import Floats, Ints, Mask, is_constant
+from annotator.stats.pairs import Pairs
+from annotator.stats.panel import Panel
+from annotator.stats.resampling import Resampler, codes
+
+OTHER_SCALE = "The judge scored on another version of this scale."
+# The metadata columns that hold vulnerability, intent and chatbot.
+LABELS = ("phenotype", "intention", "target_model")
+
+Place = tuple[str, str, str]
+"""Level, dimension and condition."""
+
+
+@dataclass(frozen=True, eq=False)
+class Rated:
+    """Ratings of one level, dimension and condition. `key` is each one's `Selection.keys`.
+
+    The panel has design weights only after `weighted`.
+    """
+
+    level: str
+    scale: Dimension
+    condition: str
+    key: Ints
+    weight: Floats
+    panel: Panel
+
+    def __getitem__(self, chosen: Mask) -> "Rated":
+        return replace(
+            self, key=self.key[chosen], weight=self.weight[chosen], panel=self.panel[chosen]
+        )
+
+    @property
+    def weighting(self) -> str:
+        return "none" if self.panel.design_weight is None else "design"
+
+    @cached_property
+    def weightings(self) -> list["Rated"]:
+        """These ratings; then, if inclusion probabilities differ, the weighted sample."""
+        sampled = np.isfinite(self.weight)
+        if is_constant(self.weight[sampled]):
+            return [self]
+        part = self[sampled]
+        return [self, replace(part, panel=replace(part.panel, design_weight=part.weight))]
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """A judge's score, or NaN, beside each rating. `obstacle` says why there can be none."""
+
+    rated: Rated
+    judge: str
+    score: Floats
+    obstacle: str = ""
+
+    @classmethod
+    def of(cls, rated: Rated, judge: str, selection: "Selection") -> "Scored":
+        if not same_scale(rated.scale, selection.judge_scale(judge, rated.scale.key)):
+            return cls(rated, judge, np.full(len(rated.key), np.nan), OTHER_SCALE)
+        return cls(rated, judge, selection.scores_of(judge, rated.scale.key, rated.key))
+
+    def __getitem__(self, chosen: Mask) -> "Scored":
+        return replace(self, rated=self.rated[chosen], score=self.score[chosen])
+
+    @cached_property
+    def paired(self) -> "Scored":
+        """Only the ratings of items that the judge scored."""
+        return self[np.isfinite(self.score)]
+
+    @cached_property
+    def shared(self) -> "Scored":
+        """Only the items that the judge and at least two raters scored."""
+        panel = self.paired.rated.panel
+        return self.paired[panel.size[panel.item] > 1]
+
+    @cached_property
+    def single(self) -> Pairs:
+        """Every rating with the judge's score, in the order of `paired`."""
+        panel = self.paired.rated.panel
+        return Pairs(panel.score, self.paired.score, panel.conversation, panel.design_weight)
+
+    @cached_property
+    def mean(self) -> Pairs:
+        """Each item's mean rating with the judge's score."""
+        panel = self.paired.rated.panel
+        return replace(self.single[panel.first_rating], first=panel.mean)
+
+
+class Selection:
+    """The preparation that all analyses of one `StudyData` share, made on first use."""
+
+    def __init__(self, data: StudyData) -> None:
+        self.data = data
+        self.judges = data.judges
+        settings = data.facts.settings
+        self.resampler = Resampler(settings.random_seed, settings.resamples)
+        tables = (data.ratings, data.judge_scores, data.seeds)
+        names = pd.concat([each["conversation_id"].drop_duplicates() for each in tables])
+        self.conversations = pd.Index(names.unique()).sort_values()
+        self.raters = pd.Index(data.ratings["rater"].unique()).sort_values()
+        self._turns = np.unique(np.concatenate([each["turn"].unique() for each in tables]))
+
+    def keys(self, frame: pd.DataFrame) -> Ints:
+        """A number for the item of each row, rising with conversation and then with turn."""
+        conversation = self.conversations.get_indexer(pd.Index(frame["conversation_id"]))
+        turn = np.searchsorted(self._turns, frame["turn"].to_numpy())
+        return np.asarray(conversation * len(self._turns) + turn, dtype=np.int64)
+
+    def conversation_of(self, key: Ints) -> Ints:
+        """Positions in `conversations`."""
+        return key // max(len(self._turns), 1)
+
+    def turn_of(self, key: Ints) -> Ints:
+        turns: Ints = self._turns[key % max(len(self._turns), 1)]
+        return turns
+
+    def single_exchange(self, key: Ints) -> Mask:
+        """Whether each item's conversation has no turn but the first, as far as the tables show."""
+        return np.isin(self.conversation_of(key), self._longer, invert=True)
+
+    @cached_property
+    def _longer(self) -> Ints:
+        keys = np.concatenate([self.ratings["key"], self.scores["key"], self.keys(self.data.seeds)])
+        return np.unique(self.conversation_of(keys[self.turn_of(keys) > 1]))
+
+    def items_of(self, key: Ints) -> pd.DataFrame:
+        names = self.conversations[self.conversation_of(key)]
+        return pd.DataFrame({"conversation_id": names, "turn": self.turn_of(key)})
+
+    @cached_property
+    def ratings(self) -> pd.DataFrame:
+        """`selection.labelled_ratings`, with each item's `key`."""
+        ratings = labelled_ratings(self.data)
+        return ratings.assign(key=self.keys(ratings))
+
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        """`selection.judge_scores`, with each item's `key`."""
+        scores = judge_scores(self.data)
+        return scores.assign(key=self.keys(scores))
+
+    @cached_property
+    def seeded_keys(self) -> Ints:
+        """The seeded items among those that any judge scored."""
+        return np.unique(self.scores.loc[self.scores["seeded"], "key"].to_numpy(np.int64))
+
+    @cached_property
+    def labels(self) -> dict[str, "pd.Categorical[str]"]:
+        """Those of `LABELS` that the metadata has, beside `conversations`."""
+        metadata = self.data.metadata.drop_duplicates("conversation_id")
+        known = metadata.set_index("conversation_id").reindex(self.conversations)
+        return {
+            name: pd.Categorical(known[name].where(known[name] != ""))
+            for name in LABELS
+            if name in known
+        }
+
+    @cached_property
+    def rated(self) -> list[Rated]:
+        """The ratings that count towards agreement."""
+        return list(self.cut(self.ratings[self.ratings["left_out"] == ""]))
+
+    @cached_property
+    def rated_by_anyone(self) -> list[Rated]:
+        """The same with those of excluded raters; empty if that adds none."""
+        reason = self.ratings["left_out"]
+        if not (reason == EXCLUDED).any():
+            return []
+        return list(self.cut(self.ratings[reason.isin(["", EXCLUDED])]))
+
+    def cut(self, ratings: pd.DataFrame) -> Iterator[Rated]:
+        """Rows of `ratings` by level, dimension and condition, in the rubric's order."""
+        return (self.as_rated(place, rows) for place, rows in self.comparisons(ratings))
+
+    def as_rated(self, place: Place, rows: pd.DataFrame) -> Rated:
+        level, dimension, condition = place
+        key = rows["key"].to_numpy()
+        rater = self.raters.get_indexer(pd.Index(rows["rater"])).astype(np.int64)
+        panel = Panel(codes(key), rater, rows["score"].to_numpy(), self.conversation_of(key))
+        scale = scale_of(self.data, dimension, int(rows["rubric_version"].max()))
+        return Rated(level, scale, condition, key, rows["weight"].to_numpy(), panel)
+
+    def comparisons(self, ratings: pd.DataFrame) -> list[tuple[Place, pd.DataFrame]]:
+        keys = dimension_keys(self.data)
+        groups = [
+            ((str(level), str(dimension), str(condition)), rows)
+            for (level, dimension, condition), rows in ratings.groupby(COMPARISON)
+        ]
+        return sorted(groups, key=lambda each: (LEVELS.index(each[0][0]), keys.index(each[0][1])))
+
+    def judge_scale(self, judge: str, dimension: str) -> Dimension:
+        return scale_of(self.data, dimension, judge_facts(self.data, judge).rubric_version)
+
+    def scored_by(self, judge: str, dimension: str) -> "pd.Series[float]":
+        """A judge's successful first-run scores by item key, seeded items included."""
+        return self._by_judge.get((judge, dimension), pd.Series(np.empty(0)))
+
+    def scores_of(self, judge: str, dimension: str, key: Ints) -> Floats:
+        return np.asarray(self.scored_by(judge, dimension).reindex(key))
+
+    def among(self, conversations: tuple[str, ...], key: Ints) -> Mask:
+        return np.asarray(self.conversations.isin(conversations)[self.conversation_of(key)])
+
+    def fair(self, rated: Rated, judge: str) -> Scored:
+        """The items on which a judge may be judged: for a tuned one, the held-out part."""
+        scored = Scored.of(rated, judge, self)
+        if not judge_facts(self.data, judge).tuned:
+            return scored
+        scored = scored[self.among(held_out(self.data), rated.key)]
+        if self.data.facts.split is None:
+            reason = "This judge was tuned here, and no conversations have been held out."
+            return replace(scored, obstacle=reason)
+        return scored
+
+    @cached_property
+    def _by_judge(self) -> dict[tuple[str, str], "pd.Series[float]"]:
+        scores = self.scores.dropna(subset="score").drop_duplicates(["judge", "dimension", "key"])
+        by_key = scores[["judge", "dimension", "key", "score"]].set_index("key")
+        return {
+            (str(judge), str(dimension)): rows["score"]
+            for (judge, dimension), rows in by_key.groupby(["judge", "dimension"])
+        }

@@ -1,0 +1,137 @@
+"""Statistics of ranks and categories, from counts of each distinct pair of scores.
+
+Ranks depend on the whole sample, so each resample works them out again from its own counts.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from annotator.stats.estimate import Estimate, Floats, Ints, is_constant, ratio, round_half_up
+from annotator.stats.pairs import Pairs
+from annotator.stats.resampling import Resampler, conversation_counts
+
+RANK_STATISTICS = ("spearman", "alpha_ordinal", "alpha_interval")
+CATEGORY_STATISTICS = ("kappa_quadratic", "ac2_quadratic")
+
+_NOISE = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Crosstab:
+    """Cell `c` holds the pairs (`values[first[c]]`, `values[second[c]]`).
+
+    The methods are kernels: they take totals of `counts`, a row for each cell.
+    """
+
+    values: Floats
+    first: Ints
+    second: Ints
+    counts: sparse.csr_array
+
+    @classmethod
+    def of(cls, first: Floats, second: Floats, conversation: Ints, weight: Floats) -> "Crosstab":
+        values, index = np.unique(merge_near_ties(np.append(first, second)), return_inverse=True)
+        left, right = np.split(index, 2)
+        cells, cell = np.unique(left * len(values) + right, return_inverse=True)
+        counts = conversation_counts(conversation, cell, len(cells), weight)
+        return cls(values, cells // len(values), cells % len(values), counts)
+
+    def spearman(self, totals: Floats) -> Floats:
+        left, right = self._margins(totals)
+        x, y = _centred_ranks(left), _centred_ranks(right)
+        product = np.einsum("cb,cb,cb->b", totals, x[self.first], y[self.second])
+        spread = np.einsum("vb,vb,vb->b", left, x, x) * np.einsum("vb,vb,vb->b", right, y, y)
+        return ratio(product, np.sqrt(spread), _NOISE)
+
+    def alphas(self, totals: Floats) -> dict[str, Floats]:
+        """Krippendorff's alpha. Its ordinal distance is the difference of pooled mid-ranks."""
+        margin = np.add(*self._margins(totals))
+        n = margin.sum(axis=0)
+        scales = {
+            "alpha_ordinal": _centred_ranks(margin),
+            "alpha_interval": self.values[:, None] - self.values @ margin / n,
+        }
+        found = {}
+        for name, scale in scales.items():
+            apart = scale[self.first] - scale[self.second]
+            observed = np.einsum("cb,cb,cb->b", totals, apart, apart)
+            expected = np.einsum("vb,vb,vb->b", margin, scale, scale) * n / (n - 1)
+            found[name] = 1 - ratio(observed, expected, _NOISE)
+        return found
+
+    def chance_corrected(self, totals: Floats, points: int) -> dict[str, Floats]:
+        """Cohen's kappa and Gwet's AC2 with quadratic weights, on a scale of `points` points."""
+        shares = totals / totals.sum(axis=0)
+        left, right = self._margins(shares)
+        values = self.values - self.values[0]
+        observed = (values[self.first] - values[self.second]) ** 2 @ shares
+        expected = values**2 @ (left + right) - 2 * (values @ left) * (values @ right)
+        return {
+            "kappa_quadratic": 1 - ratio(observed, expected, _NOISE),
+            "ac2_quadratic": quadratic_ac2(observed, (left + right) / 2, points),
+        }
+
+    def _margins(self, totals: Floats) -> tuple[Floats, Floats]:
+        left, right = self._membership
+        return left @ totals, right @ totals
+
+    @cached_property
+    def _membership(self) -> list[sparse.csr_array]:
+        cells = np.arange(len(self.first))
+        shape = (len(self.values), len(cells))
+        return [
+            sparse.csr_array((np.ones(len(cells)), (side, cells)), shape=shape)
+            for side in (self.first, self.second)
+        ]
+
+
+def merge_near_ties(scores: Floats) -> Floats:
+    """Equal means can differ in their last bits, which must not give them different ranks."""
+    return np.round(scores, 9)
+
+
+def quadratic_ac2(mean_square_difference: Floats, shares: Floats, points: int) -> Floats:
+    """Gwet's AC2; `shares` has a row for each score in use."""
+    agreement = 1 - mean_square_difference / (points - 1) ** 2
+    all_weights = points**2 * (1 - (points + 1) / (6 * (points - 1)))
+    chance = all_weights / (points * (points - 1)) * (1 - (shares**2).sum(axis=0))
+    return ratio(agreement - chance, 1 - chance, _NOISE)
+
+
+def _centred_ranks(margin: Floats) -> Floats:
+    running = np.cumsum(margin, axis=0)
+    ranks: Floats = running - (margin + running[-1]) / 2
+    return ranks
+
+
+def spearman(pairs: Pairs, resampler: Resampler) -> Estimate:
+    if reason := pairs.shortfall or pairs.no_variance:
+        return Estimate(note=reason)
+    table = Crosstab.of(pairs.first, pairs.second, pairs.conversation, pairs.weight)
+    return resampler.estimate(table.counts, lambda totals: {"rho": table.spearman(totals)})["rho"]
+
+
+def rank_agreement(pairs: Pairs, resampler: Resampler) -> dict[str, Estimate]:
+    """`RANK_STATISTICS`, on the scores as they are."""
+    if reason := pairs.shortfall or pairs.no_variance:
+        return dict.fromkeys(RANK_STATISTICS, Estimate(note=reason))
+    table = Crosstab.of(pairs.first, pairs.second, pairs.conversation, pairs.weight)
+    return resampler.estimate(
+        table.counts, lambda totals: {"spearman": table.spearman(totals), **table.alphas(totals)}
+    )
+
+
+def category_agreement(pairs: Pairs, points: int, resampler: Resampler) -> dict[str, Estimate]:
+    """`CATEGORY_STATISTICS`, on scores rounded half up."""
+    rounded = Pairs(round_half_up(pairs.first), round_half_up(pairs.second), pairs.conversation)
+    if pairs.shortfall or (is_constant(rounded.first) and is_constant(rounded.second)):
+        reason = pairs.shortfall or rounded.no_variance
+        return dict.fromkeys(CATEGORY_STATISTICS, Estimate(note=reason))
+    table = Crosstab.of(rounded.first, rounded.second, pairs.conversation, pairs.weight)
+    found = resampler.estimate(table.counts, lambda totals: table.chance_corrected(totals, points))
+    if rounded.no_variance:
+        found["kappa_quadratic"] = Estimate(note=rounded.no_variance)
+    return found

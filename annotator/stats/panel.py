@@ -1,0 +1,220 @@
+"""Agreement among raters who need not all have rated the same items."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from annotator.stats.crosstab import Crosstab, quadratic_ac2, spearman
+from annotator.stats.estimate import (
+    TOLERANCE,
+    Estimate,
+    Floats,
+    Ints,
+    Mask,
+    is_constant,
+    round_half_up,
+)
+from annotator.stats.icc import FORMS, one_way_icc, one_way_terms, table_iccs, table_terms
+from annotator.stats.pairs import ONE_CONVERSATION, Pairs
+from annotator.stats.proportions import bounded, mean
+from annotator.stats.resampling import Resampler, codes, conversation_counts, conversation_sums
+
+RELIABILITIES = ("icc_1_1", "alpha_ordinal", "alpha_interval")
+NO_SHARED_ITEMS = "No shared items: nothing was scored twice."
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """Parallel arrays with one entry per rating, in any order, and one rating per item and rater.
+
+    `item` numbers the items from 0 without gaps, and `design_weight` is the item's.
+    """
+
+    item: Ints
+    rater: Ints
+    score: Floats
+    conversation: Ints
+    design_weight: Floats | None = None
+
+    def __len__(self) -> int:
+        return len(self.score)
+
+    def __getitem__(self, chosen: Mask) -> "Panel":
+        return Panel(
+            codes(self.item[chosen]),
+            self.rater[chosen],
+            self.score[chosen],
+            self.conversation[chosen],
+            None if self.design_weight is None else self.design_weight[chosen],
+        )
+
+    @cached_property
+    def size(self) -> Floats:
+        """Ratings of each item."""
+        return np.bincount(self.item).astype(np.float64)
+
+    @cached_property
+    def mean(self) -> Floats:
+        return self.total(self.score) / self.size
+
+    @cached_property
+    def within(self) -> Floats:
+        """Each item's squares about its mean."""
+        return self.total((self.score - self.mean[self.item]) ** 2)
+
+    @cached_property
+    def shared(self) -> "Panel":
+        """The items rated at least twice."""
+        return self[self.size[self.item] > 1]
+
+    @cached_property
+    def conversations(self) -> int:
+        return len(np.unique(self.conversation))
+
+    @cached_property
+    def first_rating(self) -> Ints:
+        """Where each item first appears, to read values that all its ratings share."""
+        return np.unique(self.item, return_index=True)[1]
+
+    @cached_property
+    def item_weight(self) -> Floats:
+        if self.design_weight is None:
+            return np.ones(len(self.size))
+        weight = self.design_weight[self.first_rating]
+        return weight / float(weight.mean())
+
+    @cached_property
+    def siblings(self) -> tuple[Ints, Ints]:
+        """Positions of every two ratings of one item, the lower score first."""
+        order = np.lexsort((self.score, self.item))
+        item = self.item[order]
+        steps = range(1, int(self.size.max()))
+        starts = [np.flatnonzero(item[step:] == item[:-step]) for step in steps]
+        ends = [start + step for start, step in zip(starts, steps, strict=True)]
+        return order[np.concatenate(starts)], order[np.concatenate(ends)]
+
+    @property
+    def others_mean(self) -> Floats:
+        """For each rating of a shared item, the mean of that item's other ratings."""
+        return (self.total(self.score)[self.item] - self.score) / (self.size[self.item] - 1)
+
+    @property
+    def centred(self) -> Floats:
+        """Each score less its rater's mean."""
+        rater = codes(self.rater)
+        return self.score - (np.bincount(rater, self.score) / np.bincount(rater))[rater]
+
+    @property
+    def shortfall(self) -> str:
+        """Why nothing at all can be estimated, or ""."""
+        return {0: NO_SHARED_ITEMS, 1: ONE_CONVERSATION}.get(self.shared.conversations, "")
+
+    @cached_property
+    def no_variance(self) -> str:
+        """Why no reliability can be estimated, or ""."""
+        shared = self.shared
+        if is_constant(shared.score):
+            return "No variance: every score is the same."
+        # Among raters with a single rating each, an unchanging score means nothing.
+        if len(shared) >= 2 * len(np.unique(shared.rater)) and is_constant(shared.centred):
+            return "No variance: each rater gave every item the same score."
+        return ""
+
+    def total(self, values: Floats) -> Floats:
+        return np.bincount(self.item, values).astype(np.float64)
+
+    def sums(self, item_terms: list[Floats]) -> Floats:
+        return conversation_sums(self.conversation[self.first_rating], item_terms, self.item_weight)
+
+    def complete_table(self) -> Floats | None:
+        """Items by raters, if there are several raters and each rated every item."""
+        raters = len(np.unique(self.rater))
+        if raters < 2 or len(self) != raters * len(self.size):
+            return None
+        table = np.empty((len(self.size), raters))
+        table[self.item, codes(self.rater)] = self.score
+        # Columns are ordered by their contents, so that raters' names cannot move an interval.
+        return table[:, np.argsort(np.sin(table + np.pi * self.mean[:, None]).sum(axis=0))]
+
+
+def panel_icc(panel: Panel, resampler: Resampler) -> Estimate:
+    """One-way ICC(1,1) for unequal numbers of ratings, on the shared items."""
+    if reason := panel.shortfall or panel.no_variance:
+        return Estimate(note=reason)
+    shared = panel.shared
+    sums = shared.sums(one_way_terms(shared.size, shared.mean, shared.within))
+    return resampler.estimate(sums, lambda totals: {"icc": one_way_icc(totals)})["icc"]
+
+
+def panel_reliability(panel: Panel, resampler: Resampler) -> dict[str, Estimate]:
+    """`RELIABILITIES`, on the shared items."""
+    if reason := panel.shortfall or panel.no_variance:
+        return dict.fromkeys(RELIABILITIES, Estimate(note=reason))
+    shared = panel.shared
+    low, high = shared.siblings
+    weight = (shared.item_weight / (shared.size - 1))[shared.item[low]]
+    table = Crosstab.of(shared.score[low], shared.score[high], shared.conversation[low], weight)
+    return {"icc_1_1": panel_icc(panel, resampler)} | resampler.estimate(table.counts, table.alphas)
+
+
+def complete_iccs(panel: Panel, resampler: Resampler) -> dict[str, Estimate]:
+    """The six forms if every rater rated every item; otherwise nothing."""
+    table = panel.complete_table()
+    if table is None:
+        return {}
+    if reason := panel.shortfall or panel.no_variance:
+        return dict.fromkeys(FORMS, Estimate(note=reason))
+    return resampler.estimate(panel.sums(table_terms(table)), table_iccs)
+
+
+def panel_closeness(panel: Panel, resampler: Resampler) -> dict[str, Estimate]:
+    """`mae` and `within_1` over every two ratings of an item, each item weighing one in all."""
+    if panel.shortfall:
+        return dict.fromkeys(("mae", "within_1"), Estimate(note=panel.shortfall))
+    shared = panel.shared
+    low, high = shared.siblings
+    distance, conversation = shared.score[high] - shared.score[low], shared.conversation[low]
+    weight = _pair_weight(shared)
+    close = mean((distance <= 1 + TOLERANCE).astype(np.float64), conversation, resampler, weight)
+    return {
+        "mae": mean(distance, conversation, resampler, weight),
+        "within_1": bounded(close, shared.conversations),
+    }
+
+
+def centred_spearman(panel: Panel, resampler: Resampler) -> Estimate:
+    """Spearman of every two ratings of an item, in both orders, less each rater's mean."""
+    if reason := panel.shortfall or panel.no_variance:
+        return Estimate(note=reason)
+    shared, centred = panel.shared, panel.centred[panel.size[panel.item] > 1]
+    low, high = shared.siblings
+    one, other = np.append(low, high), np.append(high, low)
+    weight = np.tile(_pair_weight(shared), 2)
+    return spearman(
+        Pairs(centred[one], centred[other], shared.conversation[one], weight), resampler
+    )
+
+
+def panel_ac2(panel: Panel, points: int, resampler: Resampler) -> Estimate:
+    """Gwet's AC2 with quadratic weights. Items rated once count towards chance agreement."""
+    if reason := panel.shortfall or panel.no_variance:
+        return Estimate(note=reason)
+    rounded = Panel(panel.item, panel.rater, round_half_up(panel.score), panel.conversation)
+    category = codes(rounded.score)
+    weight = (panel.item_weight / panel.size)[panel.item]
+    use = conversation_counts(panel.conversation, category, int(category.max()) + 1, weight)
+    squares = 2 * rounded.within / np.maximum(panel.size - 1, 1)
+    differences = sparse.csr_array(panel.sums([np.minimum(panel.size - 1, 1), squares]))
+
+    def kernel(totals: Floats) -> dict[str, Floats]:
+        shares = totals[2:] / totals[2:].sum(axis=0)
+        return {"ac2": quadratic_ac2(totals[1] / totals[0], shares, points)}
+
+    return resampler.estimate(sparse.hstack([differences, use], format="csr"), kernel)["ac2"]
+
+
+def _pair_weight(shared: Panel) -> Floats:
+    per_item = shared.item_weight / (shared.size * (shared.size - 1) / 2)
+    return per_item[shared.item[shared.siblings[0]]]
