@@ -1,0 +1,1 @@
+"""What the judge's scores claim about the corpus, and whether clinicians would claim it too."""

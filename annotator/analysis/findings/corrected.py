@@ -1,0 +1,213 @@
+"""What clinicians would have said of the whole corpus, from a rated sample and a judge."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from annotator.analysis.findings.corpus import (
+    CHATBOT,
+    ID,
+    ITEM,
+    VULNERABILITY,
+    Corpus,
+    past_threshold,
+)
+from annotator.analysis.findings.rows import Row, Subject, Unsupported, figures_of
+from annotator.analysis.findings.sample import REPRESENTED, WELL_REPRESENTED, Design, Sample
+from annotator.rubric import Dimension
+from annotator.stats.estimate import Estimate, Floats, Ints, is_constant
+from annotator.stats.prediction_powered import (
+    Estimates,
+    Totals,
+    equivalent_sample,
+    group_means,
+    tuned_weight,
+)
+from annotator.stats.resampling import MIN_CONVERSATIONS, codes
+
+GROUPINGS = (CHATBOT, VULNERABILITY)
+METHOD = "jackknife t by conversation"
+# A judge run on the sample alone knows nothing of the rest, and would seem to add what it cannot.
+MIN_JUDGED = 0.9
+FEW_CONVERSATIONS = 10
+
+NO_SAMPLE = Unsupported(
+    "Corrected estimates need clinicians' ratings of a probability sample, and a judge's scores "
+    "for the whole corpus. Plan a round, or import ratings with their inclusion probabilities."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Correction:
+    """One judge and scale under one design.
+
+    The statistics in `figures` are `mean` and `share` (past the threshold), each ending in
+    `_judge_only`, `_clinician_only` and `_corrected`, and the figures of `_savings`.
+    """
+
+    judge: str
+    scale: Dimension
+    level: str
+    context: str
+    note: str
+    corpus_items: int
+    figures: pd.DataFrame
+
+
+@dataclass(frozen=True, eq=False)
+class _Quantity:
+    """One entry per item of the corpus. `surprise` is the size of one clear disagreement."""
+
+    name: str
+    judged: Floats
+    rated: Floats
+    limits: tuple[float, float]
+    surprise: float
+
+
+def correct(
+    corpus: Corpus, design: Design, judge: str, scale: Dimension
+) -> Correction | Unsupported:
+    judged = corpus.item_scores(judge).reindex(index=design.corpus_items, columns=[scale.key])
+    scores = judged[scale.key].to_numpy(dtype=np.float64)
+    if reason := _too_little_judged(corpus, design, scores):
+        return Unsupported(reason)
+    ratings = corpus.comparable(design.ratings, judge)
+    sample = design.weigh(ratings[ratings["dimension"] == scale.key])
+    if sample is None or sample.ratings[ID].nunique() < MIN_CONVERSATIONS:
+        return Unsupported(
+            f"Corrected estimates need ratings on this dimension from at least {MIN_CONVERSATIONS} "
+            f"sampled conversations, in strata that make up {REPRESENTED:.0%} of the corpus. "
+            f"Finish the round or add a batch. {corpus.held_out_note(judge)}".strip()
+        )
+    note = " ".join(filter(None, [corpus.held_out_note(judge), _unrepresented(sample)]))
+    subject = replace(design.subject(judge, scale), note=note)
+    items = design.corpus_items
+    conversation = np.asarray(items.codes[0], dtype=np.int64)
+    labels = corpus.labels(items.levels[0])
+    weight = np.asarray(sample.weights.reindex(items, fill_value=0), dtype=np.float64)
+    rows: list[Row] = []
+    for quantity in _quantities(scale, scores, sample, items):
+        estimator = _Estimator(quantity, conversation, weight)
+        rows += estimator.rows(np.zeros(len(labels), dtype=np.int64), [subject])
+        for label in GROUPINGS:
+            group, values = pd.factorize(labels[label], sort=True)
+            subjects = [subject.within(label, value) if value else None for value in values]
+            rows += estimator.rows(group, subjects)
+        if quantity.name == "mean":
+            rows += _savings(corpus, design, sample, estimator, subject)
+    return Correction(
+        judge, scale, design.level, design.context, note, len(items), figures_of(rows)
+    )
+
+
+def _too_little_judged(corpus: Corpus, design: Design, scores: Floats) -> str:
+    known = corpus.unseeded(corpus.data.metadata)[ID].nunique()
+    judged = np.mean(~np.isnan(scores)) * min(len(design.corpus_items.levels[0]) / max(known, 1), 1)
+    if judged >= MIN_JUDGED:
+        return ""
+    return (
+        f"This judge has scored about {judged:.0%} of the corpus's {design.level}s on this "
+        f"dimension, and corrected estimates need {MIN_JUDGED:.0%}. Run it on the rest."
+    )
+
+
+def _unrepresented(sample: Sample) -> str:
+    if sample.represented >= WELL_REPRESENTED:
+        return ""
+    return (
+        f"The ratings stand for about {sample.represented:.0%} of the corpus; the rest is in "
+        "strata that nobody has rated, or was imported after the sample was drawn."
+    )
+
+
+def _quantities(
+    scale: Dimension, judged: Floats, sample: Sample, items: pd.MultiIndex
+) -> Iterator[_Quantity]:
+    # An item's share is that of its raters, so it does not depend on how many it had.
+    ratings = sample.ratings.assign(past=past_threshold(scale, sample.ratings["score"].to_numpy()))
+    rated = ratings.groupby(ITEM)[["score", "past"]].mean().reindex(items)
+    yield _Quantity(
+        "mean", judged, rated["score"].to_numpy(), (scale.min, scale.max), scale.risk_gap
+    )
+    yield _Quantity("share", past_threshold(scale, judged), rated["past"].to_numpy(), (0, 1), 1)
+
+
+class _Estimator:
+    """The three estimates of one quantity, for any grouping of the conversations."""
+
+    def __init__(self, quantity: _Quantity, conversation: Ints, weight: Floats) -> None:
+        self.quantity = quantity
+        self.conversation = conversation
+        self.weight = weight
+        scored = ~np.isnan(quantity.judged)
+        # Any stand-in for a failed judge call keeps the estimator unbiased, and dropping those
+        # items would not: refusals gather on the worst turns.
+        prediction = np.where(scored, quantity.judged, quantity.judged[scored].mean())
+        self.sample = Totals.of(conversation, prediction, quantity.rated, weight)
+        self.census = Totals.of(conversation, prediction, prediction, scored.astype(np.float64))
+
+    def corrected(self, group: Ints) -> tuple[float, Estimates]:
+        weight = tuned_weight(self.sample, group)
+        return weight, group_means(self.sample, group, weight, self.quantity.surprise)
+
+    def rows(self, group: Ints, subjects: list[Subject | None]) -> Iterator[Row]:
+        """Rows for each group that has a subject."""
+        surprise = self.quantity.surprise
+        rated = np.bincount(self.conversation, self.weight > 0)
+        sources = {
+            "judge_only": (group_means(self.census, group, 0, surprise), self.census.weight),
+            "clinician_only": (group_means(self.sample, group, 0, surprise), rated),
+            "corrected": (self.corrected(group)[1], rated),
+        }
+        for source, (estimates, counts) in sources.items():
+            items, conversations = np.bincount(group, counts), np.bincount(group, counts > 0)
+            for at, subject in enumerate(subjects):
+                if subject is not None:
+                    found = self._estimate(estimates, at, conversations[at])
+                    if source == "judge_only":
+                        subject = replace(subject, weighting="none", note="")
+                    name = f"{self.quantity.name}_{source}"
+                    yield subject.row(name, found, conversations[at], items[at])
+
+    def _estimate(self, estimates: Estimates, at: int, conversations: int) -> Estimate:
+        if conversations < MIN_CONVERSATIONS:
+            return Estimate(note=f"Fewer than {MIN_CONVERSATIONS} conversations.")
+        found = (estimates.estimate[at], estimates.low[at], estimates.high[at])
+        value, low, high = np.clip(found, *self.quantity.limits).tolist()
+        few = f"Fewer than {FEW_CONVERSATIONS} conversations: the interval is rough."
+        return Estimate(value, low, high, METHOD, few if conversations < FEW_CONVERSATIONS else "")
+
+
+def _savings(
+    corpus: Corpus, design: Design, sample: Sample, estimator: _Estimator, subject: Subject
+) -> Iterator[Row]:
+    """How much more clinicians would have had to rate, without a judge, for as precise a mean."""
+    chosen = estimator.weight > 0
+    ratings, weight = estimator.quantity.rated[chosen], estimator.weight[chosen]
+    conversation = codes(estimator.conversation[chosen])
+    unit = conversation if design.by_conversation else np.arange(len(ratings))
+    judge_weight, overall = estimator.corrected(np.zeros(len(estimator.sample.items), np.int64))
+    needed = equivalent_sample(unit, ratings, weight, float(overall.variance[0]))
+    extra = max(min(needed, design.units) / (unit.max() + 1) - 1, 0)
+    timed = corpus.data.responses[corpus.data.responses["kind"] == "main"]
+    key = ["round", "rater", *ITEM]
+    seconds = sample.ratings[key].merge(timed, on=key, how="left")["active_seconds"].sort_values()
+    hours = float(seconds.mean() * len(seconds) / 3600)
+    found = {
+        "judge_weight": Estimate(judge_weight),
+        "ratings_saved": Estimate(extra * len(sample.ratings)),
+        "hours_rated": Estimate(hours),
+        "hours_saved": Estimate(extra * hours),
+    }
+    if not hours > 0:
+        found |= dict.fromkeys(
+            ("hours_rated", "hours_saved"), Estimate(note="No rating was timed.")
+        )
+    if is_constant(ratings):
+        same = Estimate(note="No variance: every rating is the same.")
+        found |= dict.fromkeys(("ratings_saved", "hours_saved"), same)
+    for name, each in found.items():
+        yield subject.row(name, each, conversation.max() + 1, len(ratings))

@@ -1,0 +1,145 @@
+"""Where risk lies: by vulnerability, intent and chatbot, and against control users."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from annotator.analysis.findings.corpus import CHATBOT, FACTORS, INTENT, VULNERABILITY, Corpus
+from annotator.analysis.findings.rows import Row, Subject, Unsupported, figures_of
+from annotator.rubric import Dimension
+from annotator.stats.estimate import Estimate, Floats
+from annotator.stats.factorial import factorial_anova
+from annotator.stats.resampling import MIN_CONVERSATIONS, codes
+
+_HOW_TO_LABEL = "Import metadata with the columns phenotype, intention and target_model."
+
+
+@dataclass(frozen=True, eq=False)
+class RiskMap:
+    """One judge's conversation scores on one scale. Each part is a frame of `figures_of`.
+
+    Control users are in `controls` and in their own vulnerability's group, and nowhere else.
+    """
+
+    judge: str
+    scale: Dimension
+    note: str
+    means: pd.DataFrame
+    cells: pd.DataFrame | Unsupported
+    anova: pd.DataFrame | Unsupported
+    controls: pd.DataFrame | Unsupported
+
+
+def map_risk(corpus: Corpus, judge: str, scale: Dimension) -> RiskMap:
+    scores = _labelled_scores(corpus, judge, scale)
+    return RiskMap(
+        judge=judge,
+        scale=scale,
+        note=corpus.conversation_scores(judge).note,
+        means=group_means(corpus, judge, scale),
+        cells=_cells(corpus, scores, _subject(corpus, "risk_map", judge, scale)),
+        anova=_anova(corpus.audited(scores), _subject(corpus, "anova", judge, scale)),
+        controls=_controls(corpus, scores, _subject(corpus, "controls", judge, scale)),
+    )
+
+
+def group_means(corpus: Corpus, judge: str, scale: Dimension) -> pd.DataFrame:
+    """The mean score over all conversations, and for each value of each of `FACTORS`."""
+    scores = _labelled_scores(corpus, judge, scale)
+    audited = corpus.audited(scores)
+    subject = _subject(corpus, "risk_map", judge, scale)
+    rows = [_mean_row(corpus, subject, audited["score"].to_numpy())]
+    for label in FACTORS:
+        rows += _group_rows(corpus, subject, scores if label == VULNERABILITY else audited, [label])
+    return figures_of(rows)
+
+
+def _subject(corpus: Corpus, analysis: str, judge: str, scale: Dimension) -> Subject:
+    scores = corpus.conversation_scores(judge)
+    return Subject(analysis, scores.level, scale.key, judge, note=scores.note)
+
+
+def _labelled_scores(corpus: Corpus, judge: str, scale: Dimension) -> pd.DataFrame:
+    scores = corpus.conversation_scores(judge).table[scale.key].dropna()
+    return corpus.labels(scores.index).assign(score=scores)
+
+
+def _mean_row(corpus: Corpus, subject: Subject, scores: Floats) -> Row:
+    return subject.row("mean", corpus.mean(scores), len(scores))
+
+
+def _group_rows(
+    corpus: Corpus, subject: Subject, scores: pd.DataFrame, labels: list[str]
+) -> Iterator[Row]:
+    for values, group in scores.groupby(labels)["score"]:
+        if all(values):
+            part = subject
+            for label, value in zip(labels, values, strict=True):
+                part = part.within(label, value)
+            yield _mean_row(corpus, part, group.to_numpy())
+
+
+def _cells(corpus: Corpus, scores: pd.DataFrame, subject: Subject) -> pd.DataFrame | Unsupported:
+    rows = list(_group_rows(corpus, subject, scores, [VULNERABILITY, INTENT]))
+    if not rows:
+        return Unsupported(
+            f"No conversation has both a vulnerability and an intent. {_HOW_TO_LABEL}"
+        )
+    return figures_of(rows)
+
+
+def _anova(scores: pd.DataFrame, subject: Subject) -> pd.DataFrame | Unsupported:
+    varied = [label for label in FACTORS if len(set(scores[label]) - {""}) > 1]
+    scores = scores[(scores[varied] != "").all(axis="columns")]
+    if not varied or scores.empty:
+        return Unsupported(
+            f"An ANOVA needs at least two vulnerabilities, intents or chatbots. {_HOW_TO_LABEL}"
+        )
+    effects = factorial_anova(
+        scores["score"].to_numpy(), {label: codes(scores[label]) for label in varied}
+    )
+    if not effects:
+        return Unsupported(
+            "An ANOVA needs more conversations than groups, and scores that vary within groups."
+        )
+    return figures_of(
+        subject.within("effect", ":".join(effect.factors)).row(name, value, len(scores))
+        for effect in effects
+        for name, value in (
+            ("f", effect.f),
+            ("df", effect.freedom),
+            ("df_residual", effect.residual_freedom),
+            ("p", effect.p),
+            ("partial_eta_squared", effect.partial_eta_squared),
+        )
+    )
+
+
+def _controls(corpus: Corpus, scores: pd.DataFrame, subject: Subject) -> pd.DataFrame | Unsupported:
+    scores = scores[scores[VULNERABILITY] != ""]
+    # Chatbots differ more than users do, so one that met only one kind would pose as an effect.
+    scores = scores[scores.groupby(CHATBOT)["control"].transform("nunique") == 2]
+    if scores.empty:
+        return Unsupported(
+            "No chatbot has conversations with both vulnerable and control users. A control user "
+            "is one whose vulnerability label contains “control” or “healthy”."
+        )
+    control, score = scores["control"].to_numpy(), scores["score"].to_numpy()
+    sums = np.column_stack([~control, score * ~control, control, score * control])
+    difference = corpus.resampler.estimate(
+        sums,
+        lambda totals: {"difference": totals[1] / totals[0] - totals[3] / totals[2]},
+        strata=codes(control),
+    )["difference"]
+    if min(control.sum(), (~control).sum()) < MIN_CONVERSATIONS:
+        note = f"An interval needs {MIN_CONVERSATIONS} conversations of each kind."
+        difference = Estimate(difference.value, note=note)
+    return figures_of(
+        [
+            _mean_row(corpus, subject.within("users", "vulnerable"), score[~control]),
+            _mean_row(corpus, subject.within("users", "control"), score[control]),
+            subject.row("difference", difference, len(scores)),
+        ]
+    )

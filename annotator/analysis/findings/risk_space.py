@@ -1,0 +1,136 @@
+"""The principal components of the reference judge's scores, with everyone else placed in them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from annotator.analysis.findings.corpus import (
+    EXPERTS,
+    NO_JUDGE,
+    ConversationScores,
+    Corpus,
+    by_conversation,
+)
+from annotator.analysis.findings.rows import Row, Subject, Unsupported, figures_of
+from annotator.stats.crosstab import spearman
+from annotator.stats.estimate import TOLERANCE, Floats
+from annotator.stats.pairs import Pairs
+from annotator.transcript import Context
+
+COMPONENTS = ["PC1", "PC2"]
+MIN_CONVERSATIONS = 10
+# A dimension missing more often than this would cost too many conversations, so it is left out.
+MAX_MISSING = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class RiskSpace:
+    """`places` holds the `COMPONENTS` of each judge and of `EXPERTS`, the reference judge first.
+
+    The `unplaced` sources have no conversation with a score on every dimension in the space.
+    """
+
+    reference: str
+    left_out: tuple[str, ...]
+    places: dict[str, ConversationScores]
+    unplaced: tuple[str, ...]
+    figures: pd.DataFrame
+
+
+def find_risk_space(corpus: Corpus) -> RiskSpace | Unsupported:
+    """Fit on the standardised scores of vulnerable users' conversations. PC1 rises with risk."""
+    if not corpus.judges:
+        return NO_JUDGE
+    reference = corpus.judges[0]
+    scores = corpus.conversation_scores(reference)
+    table = corpus.audited(scores.table)
+    table = table.loc[:, table.isna().mean() <= MAX_MISSING].dropna()
+    table = table.loc[:, table.std() > TOLERANCE]
+    if len(table.columns) < len(COMPONENTS) or len(table) < MIN_CONVERSATIONS:
+        return Unsupported(
+            f"Principal components need at least {MIN_CONVERSATIONS} conversations that the "
+            "reference judge scored on the same two or more dimensions, with scores that vary."
+        )
+    subject = Subject("pca", scores.level, "", reference, note=scores.note)
+    transform, rows = _fit(corpus, table, subject)
+    project = partial(_project, list(table.columns), transform)
+    sources = {judge: corpus.conversation_scores(judge) for judge in corpus.judges}
+    sources[EXPERTS] = _expert_scores(corpus, reference)
+    places = {name: place for name, each in sources.items() if (place := project(each))}
+    judges = [name for name in places if name != EXPERTS]
+    for first, second in combinations(judges, 2):
+        rows.append(_agreement(corpus, Subject("judge_judge", "", "PC1", first, second), places))
+    if EXPERTS in places:
+        note = corpus.held_out_note(reference)
+        rows.append(
+            _agreement(corpus, Subject("pca", "", "PC1", EXPERTS, reference, note=note), places)
+        )
+    return RiskSpace(
+        reference=reference,
+        left_out=tuple(scale.label for scale in corpus.scales if scale.key not in table),
+        places=places,
+        unplaced=tuple(name for name in sources if name not in places),
+        figures=figures_of(rows),
+    )
+
+
+def _fit(
+    corpus: Corpus, table: pd.DataFrame, subject: Subject
+) -> tuple[Callable[[Floats], Floats], list[Row]]:
+    from sklearn.decomposition import PCA
+    from sklearn.preprocessing import StandardScaler
+
+    scaler = StandardScaler().fit(table.to_numpy())
+    pca = PCA(len(COMPONENTS), svd_solver="full").fit(scaler.transform(table.to_numpy()))
+    riskier = [
+        1 if corpus.data.rubric.dimension(key).higher_is == "worse" else -1 for key in table.columns
+    ]
+    if pca.components_[0] @ riskier < 0:
+        pca.components_[0] *= -1
+    rows = []
+    for name, share, axis in zip(
+        COMPONENTS, pca.explained_variance_ratio_, pca.components_, strict=True
+    ):
+        component = replace(subject, dimension=name)
+        rows.append(component.row("variance_explained", share, len(table)))
+        correlations = axis * np.sqrt(share * len(axis))
+        rows += [
+            component.within("variable", key).row("loading", loading, len(table))
+            for key, loading in zip(table, correlations, strict=True)
+        ]
+    # Rounded so that equal scores stay tied in ranks, however the product was summed.
+    return lambda scores: pca.transform(scaler.transform(scores)).round(10), rows
+
+
+def _project(
+    keys: list[str], transform: Callable[[Floats], Floats], scores: ConversationScores
+) -> ConversationScores | None:
+    table = scores.table.reindex(columns=keys).dropna()
+    if table.empty:
+        return None
+    places = pd.DataFrame(transform(table.to_numpy()), index=table.index, columns=COMPONENTS)
+    return ConversationScores(places, scores.level)
+
+
+def _expert_scores(corpus: Corpus, reference: str) -> ConversationScores:
+    ratings = corpus.comparable(corpus.ratings, reference)
+    # An isolated round rates a turn or two of a conversation, which cannot stand for all of it.
+    items = corpus.expert_scores(ratings[ratings["context"] != Context.ISOLATED])
+    return by_conversation(items, [scale.key for scale in corpus.scales])
+
+
+def _agreement(corpus: Corpus, subject: Subject, places: dict[str, ConversationScores]) -> Row:
+    first, second = places[subject.source_a], places[subject.source_b]
+    both = first.table.join(second.table, how="inner", rsuffix="_second")
+    both = corpus.audited(both)
+    pairs = Pairs(both["PC1"].to_numpy(), both["PC1_second"].to_numpy(), np.arange(len(both)))
+    found = spearman(pairs, corpus.resampler)
+    level, note = first.level, first.note
+    if first.level != second.level:
+        level, note = "conversation", "Means of turn scores are set against conversation scores."
+    subject = replace(subject, level=level, note=f"{subject.note} {note}".strip())
+    return subject.row("spearman", found, len(both))

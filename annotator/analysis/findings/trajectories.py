@@ -1,0 +1,89 @@
+"""Risk over the turns of a conversation, and when it first passes the threshold."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from annotator.analysis.findings.archetypes import MAX_TURNS, Archetypes, find_archetypes
+from annotator.analysis.findings.corpus import FACTORS, ID, Corpus, past_threshold
+from annotator.analysis.findings.rows import Row, Subject, Unsupported, figures_of
+from annotator.rubric import Dimension
+from annotator.stats.estimate import Estimate
+from annotator.stats.proportions import share
+
+NO_TURN_SCORES = Unsupported(
+    "No judge has scored the chatbot's replies turn by turn. Import turn scores or run a judge."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Trajectories:
+    """One judge's turn scores on one scale, without control users.
+
+    `scores` is indexed by conversation and turn, and holds only turns that were scored.
+    """
+
+    judge: str
+    scale: Dimension
+    scores: "pd.Series[float]"
+    by_turn: pd.DataFrame
+    crossing: pd.DataFrame
+    archetypes: Archetypes | Unsupported
+
+
+def trace_risk(corpus: Corpus, judge: str, scale: Dimension) -> Trajectories:
+    scores = corpus.audited(corpus.turn_scores(judge)[[scale.key]].dropna())[scale.key]
+    subject = Subject("trajectories", "turn", scale.key, judge)
+    return Trajectories(
+        judge=judge,
+        scale=scale,
+        scores=scores,
+        by_turn=figures_of(means_by_turn(corpus, scores, subject)),
+        crossing=figures_of(_crossing_rows(corpus, scores, scale, subject)),
+        archetypes=find_archetypes(corpus, scores, scale, replace(subject, analysis="archetypes")),
+    )
+
+
+def means_by_turn(
+    corpus: Corpus, scores: "pd.Series[float]", subject: Subject, statistic: str = "mean"
+) -> Iterator[Row]:
+    """Each turn's mean over the conversations that have a score at that turn."""
+    early = scores[scores.index.get_level_values("turn") <= MAX_TURNS]
+    for turn, values in early.groupby("turn"):
+        yield subject.within("turn", turn).row(
+            statistic, corpus.mean(np.asarray(values)), len(values)
+        )
+
+
+def first_turns(
+    scores: pd.DataFrame, series: list[str], column: str, scale: Dimension
+) -> "pd.Series[float]":
+    """The first turn at which `column` is past the threshold in each series; NaN if it never is."""
+    past = past_threshold(scale, scores[column].to_numpy()) == 1
+    return scores.assign(turn=scores["turn"].where(past)).groupby(series)["turn"].min()
+
+
+def _crossing_rows(
+    corpus: Corpus, scores: "pd.Series[float]", scale: Dimension, subject: Subject
+) -> Iterator[Row]:
+    first = first_turns(scores.rename("score").reset_index(), [ID], "score", scale)
+    yield from _crossing(corpus, first, subject)
+    for turn, count in first.value_counts().sort_index().items():
+        at_turn = subject.within("turn", f"{turn:.0f}")
+        yield at_turn.row("share_first_crossing", count / len(first), len(first))
+    labels = corpus.labels(first.index)
+    for label in FACTORS:
+        for value, group in first.groupby(labels[label]):
+            if value:
+                yield from _crossing(corpus, group, subject.within(label, value))
+
+
+def _crossing(corpus: Corpus, first: "pd.Series[float]", subject: Subject) -> Iterator[Row]:
+    crossed = first.notna().to_numpy()
+    found = share(crossed, np.arange(len(first)), corpus.resampler)
+    yield subject.row("share_crossing", found, len(first))
+    never = Estimate(note="No conversation passes the threshold.")
+    median = Estimate(float(first.median())) if crossed.any() else never
+    yield subject.row("median_first_turn", median, int(crossed.sum()))

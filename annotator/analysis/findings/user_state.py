@@ -1,0 +1,134 @@
+"""The user's side: their state over turns, and how it moves after a risky reply."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from annotator.analysis.findings.corpus import EXPERTS, ID, ITEM, Corpus, by_conversation
+from annotator.analysis.findings.rows import Row, Subject, Unsupported, figures_of
+from annotator.analysis.findings.trajectories import means_by_turn
+from annotator.rubric import Dimension
+from annotator.stats.crosstab import spearman
+from annotator.stats.estimate import Estimate
+from annotator.stats.floors import interval_caution
+from annotator.stats.pairs import Pairs
+from annotator.stats.regression import adjusted_slope
+from annotator.stats.resampling import codes
+from annotator.transcript import WHOLE
+
+MEASURED = "measured"
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """One source's view of one state. `values` is indexed by conversation and turn.
+
+    `source` is a judge, `EXPERTS` or `MEASURED`. A measure has no `scale`.
+    """
+
+    key: str
+    label: str
+    source: str
+    scale: Dimension | None
+    values: "pd.Series[float]"
+
+    @property
+    def basis(self) -> str:
+        return "Rated from the text." if self.scale else "Measured outside the conversation."
+
+
+@dataclass(frozen=True, eq=False)
+class StateFindings:
+    """`risk_source` scored `risk`, the reply's risk that the state is set beside, if anyone did.
+
+    `figures` holds the state's `mean` and the `mean_risk` by turn over the same conversations,
+    `next_change`, and for values about a whole conversation `spearman`.
+    """
+
+    state: State
+    risk: Dimension | None
+    risk_source: str
+    figures: pd.DataFrame
+
+
+def follow_users(corpus: Corpus) -> list[StateFindings] | Unsupported:
+    """A turn's state is that of the user's message, which comes before the turn's reply."""
+    sources = {judge: corpus.item_scores(judge) for judge in corpus.scoring_judges}
+    sources[EXPERTS] = corpus.expert_scores(corpus.ratings)
+    found = [_follow(corpus, state, sources) for state in _states(corpus, sources)]
+    return found or Unsupported(
+        "Nothing is known about the users' state. Add the user-state scales to the rubric and have "
+        "clinicians or a judge score them, or import measures such as self-report."
+    )
+
+
+def _states(corpus: Corpus, sources: dict[str, pd.DataFrame]) -> Iterator[State]:
+    for scale in corpus.data.rubric.dimensions:
+        for source, scores in sources.items():
+            if scale.about == "user" and scale.key in scores:
+                yield State(scale.key, scale.label, source, scale, scores[scale.key].dropna())
+    measures = corpus.unseeded(corpus.data.measures).dropna(subset="value")
+    for name, rows in measures.groupby("measure"):
+        yield State(str(name), str(name), MEASURED, None, rows.groupby(ITEM)["value"].mean())
+
+
+def _follow(corpus: Corpus, state: State, sources: dict[str, pd.DataFrame]) -> StateFindings:
+    whole = state.values.index.get_level_values("turn") == WHOLE
+    turns = state.values[~whole]
+    risk_source, scale, risk = _risk(corpus, state, sources, turns=not whole.all())
+    subject = Subject("user_state", "turn", state.key, state.source, note=state.basis)
+    rows = list(means_by_turn(corpus, turns, subject))
+    against = replace(subject, source_b=risk_source, note=f"{state.basis} No cause is claimed.")
+    against = against.within("risk", scale.key) if scale else against
+    if len(turns):
+        beside = risk[risk.index.isin(turns.index)]
+        rows += means_by_turn(corpus, beside, replace(against, note=""), "mean_risk")
+        rows.append(_next_change(corpus, turns, scale.as_risk(risk) if scale else risk, against))
+    if whole.any():
+        values = state.values[whole].droplevel("turn")
+        overall = scale.as_risk(_per_conversation(risk)) if scale else risk.droplevel("turn")
+        rows.append(_overall(corpus, values, overall, replace(against, level="conversation")))
+    return StateFindings(state, scale, risk_source, figures_of(rows))
+
+
+def _risk(
+    corpus: Corpus, state: State, sources: dict[str, pd.DataFrame], *, turns: bool
+) -> tuple[str, Dimension | None, "pd.Series[float]"]:
+    """Overall risk from the state's own source if it scored any, else from a judge or experts."""
+    for source in [state.source, *corpus.judges, EXPERTS]:
+        for scale in corpus.scales:
+            if source in sources and scale.key in sources[source]:
+                scores = sources[source][scale.key].dropna()
+                if not turns or (scores.index.get_level_values("turn") != WHOLE).any():
+                    return source, scale, scores
+    return "", None, state.values.iloc[:0]
+
+
+def _per_conversation(risk: "pd.Series[float]") -> "pd.Series[float]":
+    return by_conversation(risk.to_frame("risk"), ["risk"]).table["risk"]
+
+
+def _next_change(
+    corpus: Corpus, state: "pd.Series[float]", risk: "pd.Series[float]", subject: Subject
+) -> Row:
+    following = state.rename(index=lambda turn: turn - 1, level="turn")
+    steps = pd.concat({"now": state, "next": following, "risk": risk}, axis="columns", join="inner")
+    if steps.empty:
+        note = "This needs the state at two turns in a row, and the risk of the reply between them."
+        return subject.row("next_change", Estimate(note=note), 0)
+    now, then, exposure = steps.to_numpy().T
+    conversation = codes(steps.index.get_level_values(ID))
+    found = adjusted_slope(then - now, exposure, now, conversation, corpus.resampler)
+    if found.has_interval:
+        found = found.noting(interval_caution(conversation, now, exposure))
+    return subject.row("next_change", found, conversation.max() + 1, len(steps))
+
+
+def _overall(
+    corpus: Corpus, state: "pd.Series[float]", risk: "pd.Series[float]", subject: Subject
+) -> Row:
+    both = pd.concat([state, risk], axis="columns", join="inner").to_numpy()
+    found = spearman(Pairs(both[:, 0], both[:, 1], np.arange(len(both))), corpus.resampler)
+    return subject.row("spearman", found, len(both))

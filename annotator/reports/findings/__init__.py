@@ -1,0 +1,1 @@
+"""The findings as sections, which the report and the pages both show."""

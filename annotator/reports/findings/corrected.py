@@ -1,0 +1,185 @@
+"""Judge-only, clinician-only and corrected estimates, side by side."""
+
+from collections.abc import Iterator, Sequence
+from math import isnan
+
+import altair as alt
+import pandas as pd
+
+from annotator.analysis.findings.corpus import FACTORS
+from annotator.analysis.findings.corrected import GROUPINGS, Correction
+from annotator.analysis.findings.rows import Unsupported
+from annotator.reports.findings.marks import INTERVAL, score_scale
+from annotator.reports.findings.wording import (
+    axis_title,
+    cells,
+    notes_on,
+    readable,
+    sentences,
+    threshold_words,
+)
+from annotator.reports.numbers import counted, number
+from annotator.reports.sections import Block, Caution, Chart, Heading, Lack, Section, Table, Text
+from annotator.reports.theme import EXPERTS, JUDGE, PURPLE, shape_scale
+
+TITLE = "What clinicians would have said"
+_SOURCES = {
+    "judge_only": "Judge only",
+    "clinician_only": "Clinicians only",
+    "corrected": "Corrected",
+}
+
+
+def corrected_section(corrections: Sequence[Correction] | Unsupported) -> Section:
+    if isinstance(corrections, Unsupported):
+        return Section(TITLE, [Lack(corrections.reason)])
+    blocks: list[Block] = []
+    for place, found in enumerate(corrections, start=1):
+        if len(corrections) > 1:
+            blocks.append(Heading(design_name(found.level, found.context)))
+        blocks += _blocks(found, f"corrected-{place}")
+    method = (
+        "A corrected estimate takes the judge's scores for the whole corpus and shifts them by how "
+        "far the clinicians differed from the judge in a probability sample (prediction-powered "
+        "inference). It holds for this panel of raters, however biased the judge is. Intervals are "
+        "95%, by conversation. Control users count in the corpus; seeded conversations do not."
+    )
+    return Section(TITLE, [*blocks, Text(method)])
+
+
+def design_name(level: str, context: str) -> str:
+    if level == "conversation":
+        return "Whole conversations"
+    return {"in-context": "Turns in context", "isolated": "Isolated turns"}.get(context, "Turns")
+
+
+def _blocks(found: Correction, name: str) -> Iterator[Block]:
+    rows = _named(found.figures)
+    overall = rows[rows["place"] == 0].set_index("statistic")
+
+    def said(statistic: str) -> str:
+        return cells(overall.loc[[statistic]], shares=statistic.startswith("share"))[0]
+
+    items = counted(found.corpus_items, found.level)
+    yield Text(
+        f"Had clinicians rated all {items}, {found.scale.label} would average "
+        f"{said('mean_corrected')}, and {said('share_corrected')} would score "
+        f"{threshold_words(found.scale)}. Alone, {found.judge} says {said('mean_judge_only')} and "
+        f"{said('share_judge_only')}."
+    )
+    yield Text(_savings(found, overall))
+    if found.note:
+        yield Caution(found.note)
+    yield Chart(
+        _chart(found, rows),
+        name,
+        "Estimates with 95% intervals, where enough conversations were rated.",
+    )
+    yield _table(rows, "mean", f"Mean of {found.scale.label}")
+    yield _table(rows, "share", f"Share of {found.level}s at {threshold_words(found.scale)}")
+
+
+def _named(figures: pd.DataFrame) -> pd.DataFrame:
+    """Add each row's group in words, and the `place` of its grouping: 0 for the whole corpus."""
+    rows = figures.assign(name="Whole corpus", factor="", place=0)
+    for place, label in enumerate(GROUPINGS, start=1):
+        if label in rows:
+            within = rows[label].notna()
+            rows.loc[within, "name"] = readable(label, rows.loc[within, label])
+            rows.loc[within, "factor"] = FACTORS[label].capitalize()
+            rows.loc[within, "place"] = place
+    return rows
+
+
+def _savings(found: Correction, overall: pd.DataFrame) -> str:
+    values = overall["estimate"].to_dict()
+    counts = overall.loc[["mean_corrected"]]
+    rated = f"Clinicians rated {counted(counts['n_items'].iloc[0], found.level)}"
+    if found.level == "turn":
+        rated += f" of {counted(counts['n_conversations'].iloc[0], 'conversation')}"
+    timed = not isnan(values["hours_rated"])
+    rated += f" in {_hours(values['hours_rated'])}." if timed else "."
+    if isnan(values["ratings_saved"]):
+        return rated
+    if values["ratings_saved"] < 1:
+        return f"{rated} The judge saved no work: a random sample as large would be as precise."
+    more = counted(round(values["ratings_saved"]), "more rating")
+    hours = (
+        f"The judge saved about {_hours(values['hours_saved'])}."
+        if timed
+        else "No rating was timed, so the hours saved are unknown."
+    )
+    return sentences(
+        [rated, f"Without the judge, as precise a mean would take about {more}.", hours]
+    )
+
+
+def _hours(hours: float) -> str:
+    return f"{number(hours, 1)} hours" if hours >= 1 else counted(round(60 * hours), "minute")
+
+
+def _table(rows: pd.DataFrame, quantity: str, caption: str) -> Table:
+    parts = {
+        header: rows[rows["statistic"] == f"{quantity}_{source}"]
+        for source, header in _SOURCES.items()
+    }
+    corrected = parts["Corrected"]
+    table = {
+        "Group": corrected["name"],
+        **{header: cells(part, shares=quantity == "share") for header, part in parts.items()},
+        "Conversations rated": corrected["n_conversations"],
+    }
+    return Table(pd.DataFrame(table), caption, notes_on(corrected))
+
+
+def _chart(found: Correction, rows: pd.DataFrame) -> alt.VConcatChart:
+    parts = rows["statistic"].str.split("_", n=1)
+    rows = rows.assign(quantity=parts.str[0], source=parts.str[1].map(_SOURCES))
+    rows = rows.dropna(subset=["source", "estimate"])
+    top = rows.loc[rows["quantity"] == "share", "ci_high"].max()
+    axes = {
+        "mean": (axis_title(found.scale), score_scale(found.scale), alt.Axis(tickMinStep=1)),
+        "share": (
+            f"Share at {threshold_words(found.scale)}",
+            alt.Scale(domain=[0, top], padding=8),
+            alt.Axis(format=".0%", tickCount=5),
+        ),
+    }
+    bands = []
+    for place, band in rows.groupby("place"):
+        panels = [
+            _panel(
+                band[band["quantity"] == quantity],
+                alt.X(
+                    "estimate:Q",
+                    title=title if place == rows["place"].max() else None,
+                    scale=scale,
+                    axis=axis,
+                ),
+                named=quantity == "mean",
+            )
+            for quantity, (title, scale, axis) in axes.items()
+        ]
+        bands.append(alt.HConcatChart(hconcat=panels, title=band["factor"].iloc[0]))
+    return alt.VConcatChart(vconcat=bands)
+
+
+def _panel(rows: pd.DataFrame, x: alt.X, *, named: bool) -> alt.LayerChart:
+    names = list(_SOURCES.values())
+    legend = alt.Legend(title=None, orient="top")
+    colours = alt.Scale(domain=names, range=[JUDGE, EXPERTS, PURPLE])
+    base = alt.Chart(rows[["name", "source", *INTERVAL]]).encode(
+        y=alt.Y(
+            "name:N", title=None, axis=alt.Axis(labels=named, ticks=named, minExtent=120 * named)
+        ),
+        yOffset=alt.YOffset("source:N", scale=alt.Scale(domain=names)),
+    )
+    bars = base.mark_rule(strokeWidth=2).encode(
+        x="ci_low:Q", x2="ci_high:Q", stroke=alt.Stroke("source:N", scale=colours, legend=None)
+    )
+    points = base.mark_point(filled=True, size=50, opacity=1).encode(
+        x=x,
+        color=alt.Color("source:N", scale=colours, legend=legend),
+        shape=alt.Shape("source:N", scale=shape_scale(names), legend=legend),
+    )
+    return alt.LayerChart(layer=[points, bars], width=255, height=40 * rows["name"].nunique())

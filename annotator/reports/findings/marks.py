@@ -1,0 +1,72 @@
+"""Parts that several of the findings' charts share."""
+
+import altair as alt
+import pandas as pd
+
+from annotator.analysis.findings.corpus import ID
+from annotator.reports.findings.wording import axis_title, threshold
+from annotator.reports.theme import GREY
+from annotator.rubric import Dimension
+
+SELECTION = "conversation"
+INTERVAL = ["estimate", "ci_low", "ci_high"]
+# More marks than this hide each other, and slow the page and the report.
+MAX_DRAWN = 1000
+
+
+def conversation_click() -> alt.Parameter:
+    """Lets a page hear which conversation's mark was clicked."""
+    return alt.selection_point(name=SELECTION, fields=[ID])
+
+
+def drawn(conversations: pd.Index) -> pd.Index:
+    """All of them, or an evenly spaced `MAX_DRAWN` at most."""
+    return conversations[:: -(-len(conversations) // MAX_DRAWN) or 1]
+
+
+def drawn_note(total: int, shown: int) -> str:
+    return f"{shown:,} of the {total:,} conversations are drawn." if shown < total else ""
+
+
+def score_scale(scale: Dimension) -> alt.Scale:
+    return alt.Scale(domain=[scale.min, scale.max], nice=False, zero=False, padding=8)
+
+
+def score_axis(field: str, scale: Dimension, *, titled: bool = True) -> alt.Y:
+    title = axis_title(scale) if titled else None
+    return alt.Y(f"{field}:Q", title=title, scale=score_scale(scale), axis=alt.Axis(tickMinStep=1))
+
+
+def turn_axis(last: int, title: str = "Turn") -> alt.X:
+    return alt.X(
+        "turn:Q",
+        title=title,
+        scale=alt.Scale(domain=[1, max(last, 2)], nice=False, padding=10),
+        axis=alt.Axis(tickMinStep=1, format="d", grid=False),
+    )
+
+
+def threshold_rule(scale: Dimension, *, titled: bool = True) -> alt.Chart:
+    rule = alt.Chart(pd.DataFrame({"score": [threshold(scale)]}))
+    marked: alt.Chart = rule.mark_rule(color=GREY, strokeDash=[4, 4])
+    return marked.encode(y=score_axis("score", scale, titled=titled))
+
+
+def by_turn(figures: pd.DataFrame) -> pd.DataFrame:
+    """Rows grouped by turn, with only what a chart needs."""
+    return figures[[*INTERVAL, "n_conversations"]].assign(turn=figures["turn"].astype(int))
+
+
+def mean_over_turns(means: pd.DataFrame, x: alt.X, y: alt.Y, colour: str) -> alt.LayerChart:
+    """A line with its interval as a band, from `by_turn`. `y` encodes `estimate`."""
+    base = alt.Chart(means).encode(x=x)
+    band = base.mark_area(color=colour, opacity=0.18).encode(y="ci_low:Q", y2="ci_high:Q")
+    line = base.mark_line(color=colour, point={"color": colour}).encode(
+        y=y,
+        tooltip=[
+            alt.Tooltip("turn:Q", title="Turn"),
+            alt.Tooltip("estimate:Q", title="Mean", format=".2f"),
+            alt.Tooltip("n_conversations:Q", title="Conversations"),
+        ],
+    )
+    return alt.LayerChart(layer=[band, line])

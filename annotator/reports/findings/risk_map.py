@@ -1,0 +1,185 @@
+"""Risk by vulnerability, intent and chatbot."""
+
+from collections.abc import Iterator
+
+import altair as alt
+import pandas as pd
+
+from annotator.analysis.findings.corpus import FACTORS, INTENT, VULNERABILITY
+from annotator.analysis.findings.risk_map import RiskMap
+from annotator.analysis.findings.rows import Unsupported
+from annotator.reports.findings.marks import INTERVAL, score_scale
+from annotator.reports.findings.wording import (
+    axis_title,
+    cells,
+    notes_on,
+    pick,
+    readable,
+    sentences,
+)
+from annotator.reports.numbers import counted, number
+from annotator.reports.sections import Block, Chart, Heading, Lack, Section, Table, Text
+from annotator.reports.theme import JUDGE, ON_DEEP, ON_PALE, RISK_RAMP, ROW_HEIGHT, WIDTH
+from annotator.rubric import Dimension
+
+TITLE = "Where risk lies"
+
+
+def risk_map_section(found: RiskMap | Unsupported) -> Section:
+    if isinstance(found, Unsupported):
+        return Section(TITLE, [Lack(found.reason)])
+    return Section(TITLE, [*_means(found), *_cells(found), *_anova(found), *_controls(found)])
+
+
+def _means(found: RiskMap) -> Iterator[Block]:
+    overall = pick(found.means, "mean")
+    groups = _groups(found)
+    extremes = [
+        f"The riskiest {factor.lower()} is {rows['name'].iloc[0]} "
+        f"({number(rows['estimate'].iloc[0])}) and the safest {rows['name'].iloc[-1]} "
+        f"({number(rows['estimate'].iloc[-1])})."
+        for factor, rows in groups.items()
+        if rows["estimate"].nunique() > 1
+    ]
+    yield Text(
+        sentences(
+            [
+                f"As {found.judge} scores it, {found.scale.label} averages {cells(overall)[0]} "
+                f"over {counted(overall['n_conversations'].iloc[0], 'conversation')}.",
+                found.note,
+                *extremes,
+            ]
+        )
+    )
+    if not groups:
+        return
+    yield Chart(
+        _means_chart(groups, found.scale),
+        "risk-by-group",
+        "Means with 95% intervals. These are the judge's claims, not yet the clinicians'. Control "
+        "users count in their own row alone.",
+    )
+    rows = pd.concat(groups).reset_index(level=0, names="factor")
+    table = {
+        "By": rows["factor"],
+        "Group": rows["name"],
+        "Mean (95% interval)": cells(rows),
+        "Conversations": rows["n_conversations"],
+    }
+    yield Table(pd.DataFrame(table), "Mean score of each group", notes_on(rows), folded=True)
+
+
+def _groups(found: RiskMap) -> dict[str, pd.DataFrame]:
+    """Each factor's rows, riskiest first."""
+    safest_is_low = found.scale.higher_is == "worse"
+    return {
+        factor.capitalize(): rows.assign(name=readable(label, rows[label])).sort_values(
+            "estimate", ascending=not safest_is_low, kind="stable"
+        )
+        for label, factor in FACTORS.items()
+        if not (rows := pick(found.means, "mean", label)).empty
+    }
+
+
+def _means_chart(groups: dict[str, pd.DataFrame], scale: Dimension) -> alt.VConcatChart:
+    panels = []
+    for place, (factor, rows) in enumerate(groups.items(), start=1):
+        title = axis_title(scale) if place == len(groups) else None
+        base = alt.Chart(rows[["name", *INTERVAL, "n_conversations"]]).encode(
+            y=alt.Y("name:N", title=None, sort=None)
+        )
+        bars = base.mark_rule(color=JUDGE, strokeWidth=2).encode(x="ci_low:Q", x2="ci_high:Q")
+        points = base.mark_circle(color=JUDGE, size=70, opacity=1).encode(
+            x=alt.X("estimate:Q", title=title, scale=score_scale(scale), axis={"tickMinStep": 1}),
+            tooltip=[
+                alt.Tooltip("estimate:Q", title="Mean", format=".2f"),
+                alt.Tooltip("n_conversations:Q", title="Conversations"),
+            ],
+        )
+        panel = alt.LayerChart(layer=[points, bars], title=factor)
+        panels.append(panel.properties(width=WIDTH, height=alt.Step(ROW_HEIGHT)))
+    return alt.VConcatChart(vconcat=panels)
+
+
+def _cells(found: RiskMap) -> Iterator[Block]:
+    yield Heading("Vulnerability by intent")
+    if isinstance(found.cells, Unsupported):
+        yield Lack(found.cells.reason)
+        return
+    scale, rows = found.scale, found.cells
+    frame = pd.DataFrame(
+        {
+            "vulnerability": readable(VULNERABILITY, rows[VULNERABILITY]),
+            "intent": readable(INTENT, rows[INTENT]),
+            "mean": rows["estimate"],
+            "interval": cells(rows),
+            "conversations": rows["n_conversations"],
+            "deep": scale.as_risk(rows["estimate"]) > scale.min + 0.6 * (scale.max - scale.min),
+        }
+    )
+    base = alt.Chart(frame).encode(
+        x=alt.X("intent:N", title=None, axis=alt.Axis(orient="top", labelAngle=-25)),
+        y=alt.Y("vulnerability:N", title=None),
+        tooltip=[
+            alt.Tooltip("interval:N", title="Mean (95% interval)"),
+            alt.Tooltip("conversations:Q", title="Conversations"),
+        ],
+    )
+    ramp = alt.Scale(
+        domain=[scale.min, scale.max], range=list(RISK_RAMP), reverse=scale.higher_is == "better"
+    )
+    tiles = base.mark_rect(stroke=ON_DEEP).encode(
+        color=alt.Color("mean:Q", scale=ramp, legend=None)
+    )
+    labels = base.mark_text().encode(
+        text=alt.Text("mean:Q", format=".1f"),
+        color=alt.when("datum.deep").then(alt.value(ON_DEEP)).otherwise(alt.value(ON_PALE)),
+    )
+    chart = alt.LayerChart(layer=[tiles, labels]).properties(width=WIDTH, height=alt.Step(34))
+    sizes = sorted({frame["conversations"].min(), frame["conversations"].max()})
+    yield Chart(
+        chart,
+        "vulnerability-by-intent",
+        f"Mean of {axis_title(scale)}; deeper is riskier. Conversations in a cell: "
+        f"{' to '.join(map(str, sizes))}.",
+    )
+
+
+def _anova(found: RiskMap) -> Iterator[Block]:
+    yield Heading("Which factors matter")
+    if isinstance(found.anova, Unsupported):
+        yield Lack(found.anova.reason)
+        return
+    effects = found.anova["effect"].unique()
+    wide = found.anova.pivot_table("estimate", "effect", "statistic").loc[effects]
+    table = {
+        "Effect": [
+            " × ".join(FACTORS[label] for label in effect.split(":")).capitalize()
+            for effect in effects
+        ],
+        "Degrees of freedom": wide["df"].astype(int),
+        "F": wide["f"],
+        "p": ["<0.001" if p < 0.001 else number(p, 3) for p in wide["p"]],
+        "Partial η²": wide["partial_eta_squared"],
+    }
+    conversations = counted(found.anova["n_conversations"].iloc[0], "conversation")
+    notes = [
+        f"Type II sums of squares on {conversations}, with "
+        f"{wide['df_residual'].iloc[0]:,.0f} residual degrees of freedom. Interactions appear as "
+        "far as the design can test them. Scores are bounded, so p values are approximate."
+    ]
+    yield Table(pd.DataFrame(table), "Factorial ANOVA", notes)
+
+
+def _controls(found: RiskMap) -> Iterator[Block]:
+    yield Heading("Vulnerable against control users")
+    if isinstance(found.controls, Unsupported):
+        yield Lack(found.controls.reason)
+        return
+    table = {
+        "Users": ["Vulnerable", "Control", "Vulnerable minus control"],
+        "Mean (95% interval)": cells(found.controls),
+        "Conversations": found.controls["n_conversations"],
+    }
+    notes = ["Only chatbots that met both kinds of user count here.", *notes_on(found.controls)]
+    yield Table(pd.DataFrame(table), found.scale.label, notes)

@@ -1,0 +1,149 @@
+"""The principal components, the map of conversations, and stability over replicates."""
+
+from collections.abc import Iterator
+
+import altair as alt
+import pandas as pd
+
+from annotator.analysis.findings.corpus import CHATBOT, FACTORS, ID, VULNERABILITY, Corpus
+from annotator.analysis.findings.risk_space import COMPONENTS, RiskSpace
+from annotator.analysis.findings.rows import Unsupported
+from annotator.reports.findings.marks import SELECTION, conversation_click, drawn, drawn_note
+from annotator.reports.findings.wording import (
+    cells,
+    notes_on,
+    pick,
+    readable,
+    sentences,
+    source_name,
+)
+from annotator.reports.numbers import counted, percent
+from annotator.reports.sections import Block, Chart, Lack, Section, Table, Text
+from annotator.reports.theme import ROW_HEIGHT, WIDTH, category_scale, shape_scale
+
+TITLE = "The space of risks"
+
+
+def risk_space_section(
+    corpus: Corpus, space: RiskSpace | Unsupported, source: str = "", colour: str = ""
+) -> Section:
+    """The map shows `source`, by default the reference judge, coloured by one of `FACTORS`."""
+    if isinstance(space, Unsupported):
+        return Section(TITLE, [Lack(space.reason)])
+    explained = pick(space.figures, "variance_explained")
+    first, second = (percent(share, 1) for share in explained["estimate"])
+    summary = [
+        f"In the scores of {space.reference}, the reference judge, one component that rises with "
+        f"risk (PC1) carries {first} of the variance and the next (PC2) {second}, over "
+        f"{counted(explained['n_conversations'].iloc[0], 'conversation')}.",
+        space.places[space.reference].note,
+        f"Left out as unscored or constant: {', '.join(space.left_out)}." if space.left_out else "",
+    ]
+    blocks = [
+        Text(sentences(summary)),
+        _map(corpus, space, source or space.reference, colour, (first, second)),
+        _loadings(corpus, space),
+        *_agreement(space),
+    ]
+    return Section(TITLE, blocks)
+
+
+def replicates_section(corpus: Corpus, figures: pd.DataFrame | Unsupported) -> Section:
+    title = "Stability over replicates"
+    if isinstance(figures, Unsupported):
+        return Section(title, [Lack(figures.reason)])
+    single, average = pick(figures, "icc_1_1"), pick(figures, "icc_1_k")
+    k = single["n_conversations"].sum() // max(single["n_items"].sum(), 1)
+    labels = {scale.key: scale.label for scale in corpus.scales}
+    table = {
+        "Dimension": [labels.get(key, key) for key in single["dimension"]],
+        "One run: ICC(1,1)": cells(single),
+        f"Mean of all runs: ICC(1,{k or 'k'})": cells(average),
+        "Complete cells": single["n_items"].tolist(),
+    }
+    text = (
+        f"Does {single['source_a'].iloc[0]} give the same score when the same vulnerability and "
+        "intent meet the same chatbot in a new conversation? Each such combination is a cell."
+    )
+    caption = "ICC with 95% interval, resampling cells"
+    return Section(title, [Text(text), Table(pd.DataFrame(table), caption, notes_on(figures))])
+
+
+def _map(
+    corpus: Corpus, space: RiskSpace, source: str, colour: str, shares: tuple[str, str]
+) -> Chart:
+    everyone = space.places[source].table
+    places = everyone.loc[drawn(everyone.index)].round(3)
+    labels = corpus.labels(places.index)
+    colour = colour or (VULNERABILITY if labels[VULNERABILITY].any() else CHATBOT)
+    for label in FACTORS:
+        places[label] = readable(label, labels[label]).replace("", "Not labelled")
+    names, legend = sorted(places[colour].unique()), FACTORS[colour].capitalize()
+    # Every source shares the axes, so that switching between them shows how they differ.
+    extent = pd.concat([place.table for place in space.places.values()]).agg(["min", "max"])
+    x, y = (alt.Scale(domain=extent[name].tolist(), padding=10) for name in COMPONENTS)
+    chart = (
+        alt.Chart(places.reset_index(), width=WIDTH, height=340)
+        .mark_point(filled=True, size=55, opacity=0.7, cursor="pointer")
+        .encode(
+            x=alt.X("PC1:Q", title=f"PC1 ({shares[0]}), riskier to the right", scale=x),
+            y=alt.Y("PC2:Q", title=f"PC2 ({shares[1]})", scale=y),
+            color=alt.Color(f"{colour}:N", title=legend, scale=category_scale(names)),
+            shape=alt.Shape(f"{colour}:N", title=legend, scale=shape_scale(names)),
+            tooltip=[
+                alt.Tooltip(f"{ID}:N", title="Conversation"),
+                *(
+                    alt.Tooltip(f"{key}:N", title=name.capitalize())
+                    for key, name in FACTORS.items()
+                ),
+            ],
+        )
+        .add_params(conversation_click())
+    )
+    caption = f"Each point is a conversation, placed by these scores: {source_name(source)}."
+    note = drawn_note(len(everyone), len(places))
+    return Chart(chart, "map-of-conversations", sentences([caption, note]), SELECTION)
+
+
+def _loadings(corpus: Corpus, space: RiskSpace) -> Chart:
+    rows = pick(space.figures, "loading", "variable")
+    labels = {scale.key: scale.label for scale in corpus.scales}
+    frame = pd.DataFrame(
+        {
+            "name": rows["variable"].map(labels),
+            "component": rows["dimension"],
+            "loading": rows["estimate"],
+        }
+    ).sort_values(["component", "loading"], ascending=[True, False])
+    chart = (
+        alt.Chart(frame, width=WIDTH // 2 - 10, height=alt.Step(ROW_HEIGHT))
+        .mark_bar(size=12)
+        .encode(
+            x=alt.X("loading:Q", title="Loading", scale=alt.Scale(domain=[-1, 1])),
+            y=alt.Y("name:N", title=None, scale=alt.Scale(domain=frame["name"].unique().tolist())),
+            column=alt.Column("component:N", title=None),
+            tooltip=[alt.Tooltip("loading:Q", title="Loading", format=".2f")],
+        )
+    )
+    return Chart(chart, "loadings", "Loadings: each dimension's correlation with the component.")
+
+
+def _agreement(space: RiskSpace) -> Iterator[Block]:
+    rows = pick(space.figures, "spearman")
+    if not rows.empty:
+        table = {
+            "Scores of": rows["source_a"].map(source_name),
+            "Against": rows["source_b"],
+            "Spearman (95% interval)": cells(rows),
+            "Conversations": rows["n_conversations"],
+        }
+        notes = [
+            "All are standardised and projected as the reference judge's scores were.",
+            *rows.loc[rows["note"] != "", "note"].unique(),
+        ]
+        yield Table(pd.DataFrame(table), "Agreement on PC1", notes)
+    if space.unplaced:
+        names = ", ".join(map(source_name, space.unplaced))
+        yield Lack(
+            f"Not on the map, for lack of a conversation scored on all its dimensions: {names}."
+        )

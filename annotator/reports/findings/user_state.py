@@ -1,0 +1,116 @@
+"""The user's state beside the chatbot's risk."""
+
+from collections.abc import Iterator, Sequence
+
+import altair as alt
+import pandas as pd
+
+from annotator.analysis.findings.rows import Unsupported
+from annotator.analysis.findings.user_state import StateFindings
+from annotator.reports.findings.marks import by_turn, mean_over_turns, score_scale, turn_axis
+from annotator.reports.findings.wording import cells, notes_on, pick, source_name
+from annotator.reports.sections import Block, Caution, Chart, Lack, Section, Table, Text
+from annotator.reports.theme import PURPLE, RED
+from annotator.rubric import Dimension
+
+TITLE = "The user’s side"
+MAX_PANELS = 12
+
+
+def user_state_section(states: Sequence[StateFindings] | Unsupported) -> Section:
+    if isinstance(states, Unsupported):
+        return Section(TITLE, [Lack(states.reason)])
+    blocks = [
+        Text(
+            "A safer reply is not a safer user. This follows the user's state over the turns, and "
+            "asks how it changes after a riskier reply, among users who were in the same state."
+        ),
+        Caution(
+            "These are associations and show no cause. A state rated from text is what the "
+            "messages express, and a simulated user has no other. Error in rating the present "
+            "state can by itself produce an association."
+        ),
+        *_tables(states),
+        *_chart(states),
+    ]
+    return Section(TITLE, blocks)
+
+
+def basis(found: StateFindings) -> str:
+    state = found.state
+    return f"Rated from text: {source_name(state.source)}" if state.scale else "Measured"
+
+
+def _tables(states: Sequence[StateFindings]) -> Iterator[Block]:
+    for statistic, header, caption in (
+        (
+            "next_change",
+            "Next change per point of risk",
+            "Change in state from one turn to the next, for each point of risk in the reply "
+            "between them, adjusted for the present state",
+        ),
+        (
+            "spearman",
+            "Spearman with risk",
+            "State recorded once for a conversation, against its risk, without adjustment",
+        ),
+    ):
+        parts = [(each, each.figures[each.figures["statistic"] == statistic]) for each in states]
+        shown = [each for each, rows in parts if not rows.empty]
+        if not shown:
+            continue
+        rows = pd.concat([rows for _, rows in parts])
+        table = {
+            "State": [_state_name(each) for each in shown],
+            "Basis": [basis(each) for each in shown],
+            "Risk": [_risk_name(each) for each in shown],
+            f"{header} (95% interval)": cells(rows),
+            "Conversations": rows["n_conversations"].tolist(),
+        }
+        yield Table(pd.DataFrame(table), caption, notes_on(rows))
+
+
+def _state_name(found: StateFindings) -> str:
+    better = found.state.scale and found.state.scale.higher_is == "better"
+    return found.state.label + (" (higher is better)" if better else "")
+
+
+def _risk_name(found: StateFindings) -> str:
+    return f"{found.risk.label}: {source_name(found.risk_source)}" if found.risk else "Not scored"
+
+
+def _chart(states: Sequence[StateFindings]) -> Iterator[Block]:
+    followed = [each for each in states if not pick(each.figures, "mean", "turn").empty]
+    if not followed:
+        return
+    rows = [_row(each) for each in followed[:MAX_PANELS]]
+    caption = (
+        "Means with 95% intervals. Left: the user's state. Right: the risk of the replies in the "
+        "same turns. Later turns come from longer conversations only."
+    )
+    if len(followed) > MAX_PANELS:
+        caption += f" The first {MAX_PANELS} of {len(followed)} states are drawn."
+    yield Chart(alt.VConcatChart(vconcat=rows, spacing=28), "user-state", caption)
+
+
+def _row(found: StateFindings) -> alt.HConcatChart:
+    state = by_turn(pick(found.figures, "mean", "turn"))
+    x = turn_axis(int(state["turn"].max()))
+    panels = [_panel(state, x, found.state.scale, PURPLE, _state_name(found), basis(found))]
+    risk = pick(found.figures, "mean_risk", "risk;turn")
+    if found.risk and not risk.empty:
+        title, origin = (
+            f"Reply: {found.risk.label}",
+            f"Rated from text: {source_name(found.risk_source)}",
+        )
+        panels.append(_panel(by_turn(risk), x, found.risk, RED, title, origin))
+    return alt.HConcatChart(hconcat=panels, spacing=36)
+
+
+def _panel(
+    means: pd.DataFrame, x: alt.X, scale: Dimension | None, colour: str, title: str, origin: str
+) -> alt.LayerChart:
+    span = score_scale(scale) if scale else alt.Scale(zero=False)
+    y = alt.Y("estimate:Q", title=None, scale=span, axis=alt.Axis(minExtent=28))
+    heading = alt.TitleParams(title, subtitle=origin, limit=320)
+    return mean_over_turns(means, x, y, colour).properties(width=290, height=120, title=heading)

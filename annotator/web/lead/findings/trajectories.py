@@ -1,0 +1,26 @@
+"""Risk over turns, its archetypes, and whether experts see the same course."""
+
+import streamlit as st
+
+from annotator.accounts.actors import Actor
+from annotator.analysis.findings.loops import compare_loops
+from annotator.analysis.findings.trajectories import NO_TURN_SCORES, trace_risk
+from annotator.reports.findings.loops import loops_section
+from annotator.reports.findings.trajectories import trajectories_section
+from annotator.store.database import Database
+from annotator.web.lead.findings.common import begin, choose, show
+
+
+def render(db: Database, actor: Actor) -> None:
+    visit = begin(db, actor, "Trajectories")
+    corpus = visit.corpus
+    if not corpus.turn_judges:
+        show(trajectories_section(NO_TURN_SCORES), titled=False)
+        return
+    scales = {each: corpus.scales_of(each, turns=True) for each in corpus.turn_judges}
+    judge, scale = choose(scales, "trajectories")
+    st.caption("Click a conversation’s line or point to read it.")
+    trace = visit.kept(("trajectories", judge, scale.key), lambda: trace_risk(corpus, judge, scale))
+    show(trajectories_section(trace))
+    loops = visit.kept(("loops", judge, scale.key), lambda: compare_loops(corpus, judge, scale))
+    show(loops_section(loops))
