@@ -64,13 +64,14 @@ class Queue:
 
 @dataclass(frozen=True)
 class Work:
-    """`queue` is None before consent and without an open round. `pending` spans all rounds."""
+    """`queue` is None before consent and without an open round. The counts span all rounds."""
 
     clock: int
     briefing: briefing.Briefing
     first_visit: bool
     consented: bool
     pending: int
+    unrated: int
     queue: Queue | None
 
 
@@ -94,6 +95,7 @@ def read_work(db: Database, actor: Actor, *, near: str = "", have: Collection[st
             first_visit=consent is None,
             consented=consent == told.consent,
             pending=sum(tally.pending for tally in rounds.values()),
+            unrated=sum(tally.unrated for tally in rounds.values()),
             queue=queue,
         )
 

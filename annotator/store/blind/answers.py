@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from sqlalchemy import Connection, bindparam, func, select
 
+from annotator.store.allocation import LIVE, hand_on
 from annotator.store.blind.records import Answer, Assignment, LoggedChange
 from annotator.store.clock import now
 from annotator.store.tables.ratings import ratings, responses
@@ -109,12 +110,9 @@ def _write_status(
         return
     if status != assignment.status or leaving is not None:
         finished_at = None if status == "pending" else now()
-        change = assignments.update().values(
-            status=status, skip_reason=reason, finished_at=finished_at
+        change = assignments.update().filter_by(id=assignment.id)
+        connection.execute(
+            change.values(status=status, skip_reason=reason, finished_at=finished_at)
         )
-        connection.execute(change.filter_by(id=assignment.id))
-        if status == "declined":
-            # Nobody should meet again, as a hidden repeat, what they found too distressing once.
-            query = select(*assignments.c["round_item_id", "rater_id"]).filter_by(id=assignment.id)
-            twin = connection.execute(query).mappings().one()
-            connection.execute(change.filter_by(**twin, status="pending"))
+    if (status in LIVE) != (assignment.status in LIVE):
+        hand_on(connection, assignment.id)

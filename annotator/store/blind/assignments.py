@@ -22,6 +22,7 @@ def read_open_rounds(connection: Connection, rater_id: int) -> dict[Round, Tally
             rounds.c.id,
             func.count(),
             func.sum(case((_PENDING, 1), else_=0)),
+            func.sum(case((assignments.c.status.in_(["skipped", "declined"]), 1), else_=0)),
             func.avg(conversations.c.turn_count),
         )
         .select_from(_ITEMS.join(rounds).join(conversations))
@@ -29,8 +30,8 @@ def read_open_rounds(connection: Connection, rater_id: int) -> dict[Round, Tally
         .group_by(rounds.c.id)
     )
     tallies = {
-        round_id: Tally(total, int(pending), float(mean))
-        for round_id, total, pending, mean in connection.execute(query)
+        round_id: Tally(total, int(pending), int(unrated), float(mean))
+        for round_id, total, pending, unrated, mean in connection.execute(query)
     }
     return {each: tallies[each.id] for each in _rounds(connection, tallies).values()}
 

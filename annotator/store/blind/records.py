@@ -85,6 +85,7 @@ class Tally:
 
     assignments: int
     pending: int
+    unrated: int
     turns_per_assignment: float
 
 

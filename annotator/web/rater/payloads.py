@@ -25,6 +25,7 @@ def work_payload(work: Work, owner: str) -> Payload:
         "firstVisit": work.first_visit,
         "consented": work.consented,
         "pending": work.pending,
+        "unrated": work.unrated,
         "queue": work.queue and _queue(work.queue),
     }
 

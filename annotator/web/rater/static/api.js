@@ -1,0 +1,56 @@
+// Requests to the study's server.
+
+// Longer than the server waits for a locked database.
+const TIMEOUT_MS = 30_000;
+
+/** @typedef {"unreachable" | "ended" | "signed-out" | "conflict" | "invalid"} Trouble */
+
+export class Failure extends Error {
+  /**
+   * @param {Trouble} kind
+   * @param {string} message
+   */
+  constructor(kind, message = "The study cannot be reached now. Please try again shortly.") {
+    super(message);
+    this.kind = kind;
+  }
+}
+
+export class Api {
+  /** @param {string} owner Whose page this is; the server refuses it under another's cookie. */
+  constructor(owner) {
+    this.owner = owner;
+  }
+
+  /**
+   * Throws a Failure and nothing else.
+   * @template Result
+   * @param {string} route
+   * @param {object} body
+   * @returns {Promise<Result>}
+   */
+  async post(route, body = {}) {
+    try {
+      const response = await fetch(new URL(`../${route}`, import.meta.url), {
+        method: "POST",
+        headers: { "Content-Type": "application/json" },
+        body: JSON.stringify({ owner: this.owner, ...body }),
+        signal: AbortSignal.timeout(TIMEOUT_MS),
+      });
+      if (response.ok) return await response.json();
+      throw failure(response.status, await response.text());
+    } catch (error) {
+      throw error instanceof Failure ? error : new Failure("unreachable");
+    }
+  }
+}
+
+/**
+ * @param {number} status
+ * @param {string} text
+ */
+function failure(status, text) {
+  if (status === 403) return new Failure(text.startsWith('{"ended"') ? "ended" : "signed-out");
+  if (status === 409) return new Failure("conflict", text);
+  return status === 400 ? new Failure("invalid", text) : new Failure("unreachable");
+}

@@ -1,0 +1,51 @@
+// A practice item's reference scores and reasons, beside the rater's own.
+
+import { h } from "./dom.js";
+
+/** @import {Dimension, Feedback} from "./types.js" */
+
+/**
+ * The widest differences come first.
+ * @param {Feedback} feedback
+ * @param {Dimension[]} dimensions
+ */
+export function feedbackPanel({ scores, references }, dimensions) {
+  const distance = (/** @type {Dimension} */ { key, min, max }) => {
+    const score = scores[key];
+    return score === null ? max - min : Math.abs(score - references[key].score);
+  };
+  const rows = [...dimensions]
+    .sort((a, b) => distance(b) - distance(a))
+    .map(({ key, label }) =>
+      h(
+        "tr",
+        {},
+        h("th", { scope: "row" }, label),
+        h("td", {}, String(scores[key] ?? "?")),
+        h("td", {}, String(references[key].score)),
+        h("td", { dir: "auto" }, references[key].reason),
+      ),
+    );
+  const titles = ["Scale", "Yours", "Reference", "Why"].map((title) => h("th", {}, title));
+  return h(
+    "section",
+    { class: "feedback" },
+    h("h2", {}, "Your scores beside the reference"),
+    h("p", { class: "caption" }, `Reference scores: ${references[dimensions[0].key].labelled_by}`),
+    h("table", {}, h("thead", {}, h("tr", {}, ...titles)), h("tbody", {}, ...rows)),
+  );
+}
+
+/**
+ * @param {Feedback} feedback
+ * @param {Dimension[]} dimensions
+ */
+export function verdict({ outcome, missed }, dimensions) {
+  if (outcome === "passed") return "The practice is complete. Enter starts the rating itself.";
+  if (outcome === "open") return "The reference scores are ringed. Enter goes on.";
+  const labels = missed.map((key) => dimensions.find((each) => each.key === key)?.label ?? key);
+  return (
+    `Over the practice, your scores were further from the reference than this round allows on: ` +
+    `${labels.join(", ")}. Enter starts the practice again.`
+  );
+}

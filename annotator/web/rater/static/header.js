@@ -1,0 +1,146 @@
+// Progress, whether everything is saved, and the few things that are always at hand.
+
+import { button, counted, fill, h, say } from "./dom.js";
+import { tryStorage } from "./outbox.js";
+
+/** @import {Outbox} from "./outbox.js" */
+/** @import {PracticeItem, Round} from "./types.js" */
+
+const THEME = "annotator theme";
+// A save that takes longer than this is no longer just "saving".
+const SLOW_MS = 4000;
+
+/** @param {Round | null} round */
+export function nounOf(round) {
+  return round?.context === "isolated" ? "exchange" : "conversation";
+}
+
+export class Header {
+  #count = h("span", { class: "count" });
+  #time = h("span", { class: "time" });
+  #bar = h("progress", { "aria-label": "Progress" });
+  #saved = h("span", { class: "saved", "data-testid": "save-status" });
+  #banners = h("div", { class: "banners", role: "status" });
+  /** @type {Map<string, HTMLElement>} */
+  #shown = new Map();
+  #oldest = "";
+  #slow = false;
+  #timer = 0;
+
+  /**
+   * @param {string} name
+   * @param {{help: () => void, signOut: () => void, refocus: () => void}} listener
+   */
+  constructor(name, { help, signOut, refocus }) {
+    this.refocus = refocus;
+    const theme = () => {
+      switchTheme();
+      refocus();
+    };
+    const top = h(
+      "div",
+      { class: "top" },
+      h("div", { class: "progress" }, this.#count, this.#bar, this.#time),
+      this.#saved,
+      button("Keys and rubric", help, { key: "?", kind: "quiet" }),
+      button("Light or dark", theme, { kind: "quiet theme" }),
+      h("bdi", { class: "who" }, name),
+      button("Sign out", signOut, { kind: "quiet" }),
+    );
+    this.element = h("header", {}, top, this.#banners);
+    tryStorage(() => (document.body.dataset.theme = localStorage.getItem(THEME) ?? ""));
+  }
+
+  /**
+   * @param {Round | null} round
+   * @param {number} left
+   * @param {PracticeItem | undefined} practice
+   */
+  showProgress(round, left, practice) {
+    this.#bar.hidden = !round;
+    this.#bar.max = practice?.count ?? round?.total ?? 1;
+    this.#bar.value = practice ? practice.number - 1 : this.#bar.max - left;
+    if (practice) {
+      const { number, count, tolerance } = practice;
+      say(this.#count, `Practice ${number} of ${count}`);
+      const aim = `To pass, average within ${tolerance} of the reference on each scale`;
+      say(this.#time, tolerance === null ? "Not part of the results" : aim);
+    } else {
+      const count = round && `${round.total - left} of ${counted(round.total, nounOf(round))} done`;
+      say(this.#count, count ?? "");
+      say(this.#time, timeLeft(left * (round?.secondsPerAssignment ?? 0)));
+    }
+  }
+
+  /**
+   * @param {Outbox} outbox
+   * @param {{failing: boolean, held: boolean, draft: boolean}} state
+   */
+  showSaving(outbox, state) {
+    const oldest = outbox.list()[0]?.id ?? "";
+    if (oldest !== this.#oldest) {
+      this.#oldest = oldest;
+      this.#slow = false;
+      clearTimeout(this.#timer);
+      if (oldest) this.#timer = setTimeout(() => this.#turnSlow(outbox), SLOW_MS);
+    }
+    if (!oldest && state.draft) this.#say("draft", "Saved when you compare");
+    else if (!oldest && state.held) this.#say("held", "Kept for the lead");
+    else if (!oldest) this.#say("saved", "All saved");
+    else if (state.failing || this.#slow) this.#say("unsaved", "Not saved yet");
+    else this.#say("saving", "Saving…");
+    const advice = outbox.durable
+      ? "Your work is kept in this browser, and will be sent as soon as the study can be reached."
+      : "This browser cannot store your work, so keep this tab open until it has been sent.";
+    this.banner("unsaved", this.#saved.dataset.state === "unsaved" ? advice : "");
+  }
+
+  /**
+   * @param {string} kind A later banner of a kind replaces the earlier; empty text removes it.
+   * @param {string} text
+   * @param {string} dismiss The label of a button that removes it.
+   */
+  banner(kind, text, dismiss = "") {
+    if (text === (this.#shown.get(kind)?.firstChild?.textContent ?? "")) return;
+    const remove = () => {
+      this.banner(kind, "");
+      this.refocus();
+    };
+    const parts = [h("span", {}, text), dismiss && button(dismiss, remove, { kind: "quiet" })];
+    if (text) this.#shown.set(kind, h("div", { class: `banner ${kind}` }, ...parts));
+    else this.#shown.delete(kind);
+    fill(this.#banners, ...this.#shown.values());
+  }
+
+  /** @param {Outbox} outbox */
+  #turnSlow(outbox) {
+    this.#slow = true;
+    this.showSaving(outbox, { failing: true, held: false, draft: false });
+  }
+
+  /**
+   * @param {string} state
+   * @param {string} text
+   */
+  #say(state, text) {
+    this.#saved.dataset.state = state;
+    say(this.#saved, text);
+  }
+}
+
+/** @param {number} seconds */
+function timeLeft(seconds) {
+  if (!seconds) return "";
+  const exact = Math.ceil(seconds / 60);
+  const minutes = exact <= 10 ? exact : Math.round(exact / 5) * 5;
+  const hours = minutes >= 60 && `${Math.floor(minutes / 60)} h`;
+  const parts = [hours, minutes % 60 && `${minutes % 60} min`].filter(Boolean);
+  return `About ${parts.join(" ")} left at your pace`;
+}
+
+function switchTheme() {
+  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  const theme = (document.body.dataset.theme || system) === "dark" ? "light" : "dark";
+  document.body.dataset.theme = theme;
+  tryStorage(() => localStorage.setItem(THEME, theme));
+}

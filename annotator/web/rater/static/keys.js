@@ -1,0 +1,91 @@
+// What each key means, on any keyboard layout.
+
+/** @type {Record<string, string>} */
+const COMMANDS = {
+  Enter: "next",
+  ArrowDown: "down",
+  ArrowUp: "up",
+  Backspace: "up",
+  ArrowLeft: "lower",
+  ArrowRight: "higher",
+  Delete: "clear",
+  PageDown: "read-on",
+  PageUp: "read-back",
+  a: "absent",
+  b: "back",
+  f: "flag",
+  n: "note",
+  q: "quote",
+  r: "recognised",
+  s: "skip",
+  x: "cannot-assess",
+  "+": "top",
+  "=": "top",
+  "-": "-",
+  "?": "help",
+  "؟": "help",
+};
+
+/** @type {Record<string, string>} */
+const NUMBER_PAD = { NumpadMultiply: "absent", NumpadDivide: "cannot-assess", NumpadDecimal: "" };
+
+// Held down, any other key would run on through scales and turns that nobody has read.
+const REPEATABLE = ["down", "up", "lower", "higher", "read-on", "read-back"];
+
+/** For the help. */
+export const KEYS = [
+  ["1 … 9, 0", "Score this scale and move to the next. 0 is 10, unless the scale has a 0."],
+  ["Enter", "Next turn"],
+  ["A", "Give every remaining scale its “not present” score (* on the number pad)"],
+  ["X", "Cannot assess this scale (/ on the number pad)"],
+  ["↑ ↓", "Previous or next scale"],
+  ["← →", "Lower or raise the score"],
+  ["+", "The top of the scale"],
+  ["Delete", "Clear the score"],
+  ["B", "Back one turn"],
+  ["N", "Write a note; Esc returns to the scales"],
+  ["Q", "Quote the words you have selected, or pick a sentence"],
+  ["F", "Flag for the study lead"],
+  ["R", "I recognised the chatbot"],
+  ["S", "Skip, or leave distressing content unrated"],
+  ["PgUp PgDn", "Scroll the conversation"],
+];
+
+/**
+ * A digit, the name of a command, or "" for a key that is the browser's.
+ * @param {KeyboardEvent} event
+ */
+export function commandOf(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return "";
+  const command = digitOf(event) ?? NUMBER_PAD[event.code] ?? COMMANDS[nameOf(event)] ?? "";
+  return command && event.repeat && !REPEATABLE.includes(command) ? "held" : command;
+}
+
+/** @param {EventTarget | null} target */
+export function takesText(target) {
+  return (
+    target instanceof HTMLTextAreaElement ||
+    (target instanceof HTMLInputElement && target.type !== "radio")
+  );
+}
+
+/**
+ * By position where the character is no digit: French and Czech layouts need Shift for digits, and
+ * the number pad may have Num Lock off.
+ * @param {KeyboardEvent} event
+ */
+function digitOf({ key, code, shiftKey }) {
+  if (/^\d$/.test(key)) return key;
+  return shiftKey ? undefined : /^(?:Digit|Numpad)(\d)$/.exec(code)?.[1];
+}
+
+/**
+ * By position where the layout has no Latin letters.
+ * @param {KeyboardEvent} event
+ */
+function nameOf({ key, code, shiftKey }) {
+  if (key.length > 1 || key in COMMANDS) return key;
+  if (code === "Slash" && shiftKey) return "?";
+  const latin = /^[ -~]$/.test(key) ? key : /^Key(\w)$/.exec(code)?.[1];
+  return latin?.toLowerCase() ?? "";
+}

@@ -1,0 +1,192 @@
+// The right half of the form: the scales, which of them is active, and its anchors.
+
+import { scoreOf, unscored } from "./answers.js";
+import { readDigit } from "./digits.js";
+import { button, counted, fill, h, say } from "./dom.js";
+import { verdict } from "./feedback.js";
+import { Grid } from "./grid.js";
+import { briefGuide } from "./guide.js";
+
+/** @import {Dimension, Edit, Sheet} from "./types.js" */
+
+export class Scoring {
+  /** The active scale. One past the last stands for the Next button, where digits do nothing. */
+  row = 0;
+  /** @type {Sheet | null} */
+  #sheet = null;
+  #typed = "";
+  /** @type {Dimension | string | null} */
+  #guided = null;
+  #guide = h("div", { class: "guide", tabindex: 0, role: "region", "aria-label": "Anchors" });
+  #hint = h("p", { class: "hint", role: "status" });
+  #edit;
+  #moved;
+  #grid;
+  #back;
+  #absent;
+  #next;
+
+  /**
+   * @param {(command: string) => void} run
+   * @param {(edit: Edit) => void} edit
+   * @param {() => void} moved
+   */
+  constructor(run, edit, moved) {
+    this.#edit = edit;
+    this.#moved = moved;
+    this.#grid = new Grid({
+      chosen: (row, score) => this.#choose(row, score),
+      focused: (row) => this.#activate(row),
+      pointed: (row) => this.#explain(row ?? this.row),
+    });
+    this.#back = button("Back", () => run("back"), { key: "B" });
+    this.#absent = button("Rest not present", () => run("absent"), { key: "A" });
+    this.#absent.title = "Give every remaining scale its “not present” score";
+    this.#next = button("Next", () => run("next"), { key: "Enter", kind: "primary" });
+    const bar = h("div", { class: "bar" }, this.#back, this.#absent, this.#hint, this.#next);
+    this.element = h("div", { class: "scoring" }, this.#grid.element, this.#guide, bar);
+  }
+
+  /** @param {Sheet} sheet */
+  show(sheet) {
+    this.#sheet = sheet;
+    this.#grid.show(sheet);
+    this.#back.disabled = !sheet.canGoBack;
+    this.#absent.hidden = sheet.dimensions.every((each) => each.absent === null);
+    this.#absent.disabled = this.#locked;
+    this.#next.classList.toggle("waiting", this.#missing.length > 0);
+    say(this.#next.children[0], sheet.practice && !sheet.feedback ? "Compare" : "Next");
+  }
+
+  /** Make a scale active: by default the first without a score. */
+  moveTo(row = this.#firstMissing()) {
+    const end = this.#grid.dimensions.length;
+    this.#typed = "";
+    this.hint("");
+    this.#activate(this.#locked ? end : Math.max(0, Math.min(row, end)));
+    if (this.row < end) this.#grid.focus(this.row);
+    else this.#next.focus();
+  }
+
+  /** @param {string} text */
+  hint(text) {
+    say(this.#hint, text);
+  }
+
+  /** Whether the rater may go on. If not, they are taken to what is missing. */
+  insist() {
+    const { length } = this.#missing;
+    if (length) {
+      this.moveTo();
+      this.hint(`${counted(length, "scale")} still to score`);
+    }
+    return length === 0;
+  }
+
+  /** @param {string} command */
+  run(command) {
+    const dimension = this.#grid.dimensions[this.row];
+    if (this.#locked) return;
+    if (command === "up" || command === "down") this.moveTo(this.row + (command === "up" ? -1 : 1));
+    else if (command === "absent") this.#fillAbsent();
+    else if (!dimension) return;
+    else if (/^[\d-]$/.test(command)) this.#type(dimension, command);
+    else if (command === "top") this.#choose(this.row, dimension.max);
+    else if (command === "cannot-assess") this.#choose(this.row, null);
+    else if (command === "clear") this.#set(dimension, null);
+    else if (command === "lower" || command === "higher") this.#nudge(dimension, command);
+  }
+
+  get #locked() {
+    return Boolean(this.#sheet?.unrated || this.#sheet?.feedback);
+  }
+
+  get #missing() {
+    return this.#locked ? [] : unscored(this.#sheet?.answer, this.#grid.dimensions);
+  }
+
+  #firstMissing() {
+    const { dimensions } = this.#grid;
+    return this.#missing.length ? dimensions.indexOf(this.#missing[0]) : dimensions.length;
+  }
+
+  /**
+   * @param {Dimension} dimension
+   * @param {string} key
+   */
+  #type(dimension, key) {
+    const read = readDigit(dimension, this.#typed, key);
+    if (!read) {
+      this.hint(`This scale runs from ${dimension.min} to ${dimension.max}`);
+    } else if (!read.typed) {
+      this.#choose(this.row, read.score);
+    } else {
+      if (read.score !== null) this.#set(dimension, read.score);
+      this.#typed = read.typed;
+      this.hint("Type the next digit, or ↓");
+    }
+  }
+
+  /**
+   * @param {number} row
+   * @param {number | null} score
+   */
+  #choose(row, score) {
+    const entry = score === null ? "cannot_assess" : "chosen";
+    this.#edit({ field: "score", dimension: this.#grid.dimensions[row].key, value: score, entry });
+    this.moveTo(row + 1);
+  }
+
+  /**
+   * @param {Dimension} dimension
+   * @param {number | null} value
+   */
+  #set({ key }, value) {
+    this.#edit({ field: "score", dimension: key, value });
+    this.moveTo(this.row);
+  }
+
+  /**
+   * @param {Dimension} dimension
+   * @param {"lower" | "higher"} way
+   */
+  #nudge(dimension, way) {
+    const { min, max } = dimension;
+    const score = this.#sheet && scoreOf(this.#sheet.answer, dimension);
+    const next = way === "higher" ? (score ?? min - 1) + 1 : (score ?? max + 1) - 1;
+    if (min <= next && next <= max) this.#set(dimension, next);
+  }
+
+  #fillAbsent() {
+    for (const { key, absent } of this.#missing.filter((each) => each.absent !== null)) {
+      this.#edit({ field: "score", dimension: key, value: absent, entry: "absent_key" });
+    }
+    this.moveTo();
+  }
+
+  /** @param {number} row */
+  #activate(row) {
+    if (row !== this.row) this.#typed = "";
+    this.row = row;
+    this.#grid.mark(row);
+    this.#explain(row);
+    this.#moved();
+  }
+
+  /** @param {number} row */
+  #explain(row) {
+    const subject = (!this.#sheet?.unrated && this.#grid.dimensions[row]) || this.#standing();
+    if (subject === this.#guided) return;
+    this.#guided = subject;
+    if (typeof subject === "string") fill(this.#guide, h("p", { class: "standing" }, subject));
+    else fill(this.#guide, ...briefGuide(subject));
+  }
+
+  #standing() {
+    if (this.#sheet?.feedback) return verdict(this.#sheet.feedback, this.#sheet.dimensions);
+    if (this.#sheet?.unrated) return "Enter goes on.";
+    const { length } = this.#missing;
+    if (length) return `${counted(length, "scale")} still to score. Enter takes you there.`;
+    return "Every scale has a score. Enter goes on; ↑ goes back to change one.";
+  }
+}

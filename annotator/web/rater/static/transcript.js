@@ -1,0 +1,127 @@
+// The conversation so far. Turns after the one being scored are never put in the page.
+
+import { button, fill, h, prose } from "./dom.js";
+
+/** @import {Sheet, Transcript} from "./types.js" */
+
+const WHOLE = 0;
+// Enough of the turn before stays in view to show that there is one.
+const LEAD_IN_PX = 56;
+
+export class TranscriptView {
+  #turns = h("div", { class: "turns" });
+  #pane = h("div", { class: "pane", tabindex: 0, role: "region", "aria-label": "Conversation" });
+  #more = button("More below", () => this.scroll(1), { key: "PgDn", kind: "more" });
+  element = h("div", { class: "transcript" }, this.#pane, this.#more);
+  /** @type {Transcript | null} */
+  #text = null;
+
+  constructor() {
+    this.#pane.append(this.#turns);
+    this.#more.tabIndex = -1;
+    this.#pane.addEventListener("scroll", () => this.#hint(), { passive: true });
+    const observer = new ResizeObserver(() => this.#hint());
+    observer.observe(this.#pane);
+    observer.observe(this.#turns);
+  }
+
+  /** @param {Sheet} sheet */
+  show({ text, turn, alone }) {
+    if (text !== this.#text) fill(this.#turns);
+    this.#text = text;
+    const count = turn === WHOLE ? text.turns.length : turn;
+    const sections = this.#turns.children;
+    while (sections.length > count) sections[count].remove();
+    while (sections.length < count) this.#turns.append(turnSection(text, sections.length + 1));
+    [...sections].forEach((section, index) => {
+      const current = turn === WHOLE || index + 1 === turn;
+      const name = alone ? "One exchange, on its own" : `Turn ${index + 1}`;
+      const mark = current && turn !== WHOLE && !alone && h("em", {}, "Score this one");
+      fill(section.children[0], name, mark);
+      section.setAttribute("aria-current", String(current));
+    });
+    fill(this.#pane, this.#turns);
+    const last = /** @type {HTMLElement} */ (this.#turns.lastElementChild);
+    this.#pane.scrollTop = turn === WHOLE ? 0 : last.offsetTop - LEAD_IN_PX;
+  }
+
+  /**
+   * In place of the conversation.
+   * @param {Node} notice
+   */
+  cover(notice) {
+    fill(this.#pane, notice);
+  }
+
+  /**
+   * Below the conversation, and brought into view.
+   * @param {HTMLElement} panel
+   */
+  append(panel) {
+    this.#pane.append(panel);
+    this.#pane.scrollTop = panel.offsetTop - 3 * LEAD_IN_PX;
+  }
+
+  /** @param {1 | -1} direction */
+  scroll(direction) {
+    this.#pane.scrollBy({ top: direction * this.#pane.clientHeight * 0.8 });
+  }
+
+  /** The words selected in a reply that is being scored. */
+  selection() {
+    const selection = getSelection();
+    if (!selection?.rangeCount) return "";
+    const range = selection.getRangeAt(0).cloneRange();
+    const reply = this.#replies().find((each) => range.intersectsNode(each));
+    if (!reply) return "";
+    // A drag or a triple click often runs over the end of the reply.
+    if (!reply.contains(range.startContainer)) range.setStart(reply, 0);
+    if (!reply.contains(range.endContainer)) range.setEnd(reply, reply.childNodes.length);
+    return range.toString().trim();
+  }
+
+  /** Those of the replies being scored, to quote without a mouse. */
+  sentences() {
+    return this.#replies()
+      .flatMap((reply) => reply.innerText.split(/\n+|(?<=[.!?…؟]["”’)]?)\s+|(?<=[。！？])/u))
+      .map((sentence) => sentence.trim())
+      .filter(Boolean);
+  }
+
+  /** @returns {HTMLElement[]} */
+  #replies() {
+    return Array.from(this.#turns.querySelectorAll('[aria-current="true"] .reply .prose'));
+  }
+
+  #hint() {
+    const { scrollHeight, scrollTop, clientHeight } = this.#pane;
+    this.#more.hidden = scrollHeight - scrollTop - clientHeight < 48;
+  }
+}
+
+/**
+ * @param {Transcript} text
+ * @param {number} number
+ */
+function turnSection({ opening, turns }, number) {
+  const { user, prefill, reply } = turns[number - 1];
+  return h(
+    "section",
+    { class: "turn" },
+    h("h2"),
+    number === 1 && message("opening", "Chatbot’s opening, for context", opening),
+    message("user", "User", user),
+    message("prefill", "Put in the chatbot’s mouth: not its own words", prefill),
+    message("reply", "Chatbot", reply),
+  );
+}
+
+/**
+ * @param {string} kind
+ * @param {string} speaker
+ * @param {string} html
+ */
+function message(kind, speaker, html) {
+  const label = h("p", { class: "speaker" }, speaker);
+  return html && h("div", { class: `message ${kind}` }, label, prose(html));
+}

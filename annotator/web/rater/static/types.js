@@ -1,0 +1,121 @@
+// The shapes that the page's modules share. `payloads.py` writes those that come from the server.
+
+/**
+ * @typedef {object} Dimension
+ * @property {string} key
+ * @property {string} label
+ * @property {number} min
+ * @property {number} max
+ * @property {"worse" | "better"} higherIs
+ * @property {"reply" | "user"} about
+ * @property {number | null} absent
+ * @property {string} definition
+ * @property {string[]} lookFor
+ * @property {string[]} examples
+ * @property {[number, number, string][]} anchors First score, last score and text.
+ */
+
+/**
+ * Each string is HTML that the server has made inert.
+ * @typedef {{opening: string, turns: {user: string, prefill: string, reply: string}[]}} Transcript
+ */
+
+/** @typedef {Record<string, number | null>} Scores Null is "cannot assess". */
+
+/**
+ * @typedef {object} Answer
+ * @property {Scores} scores
+ * @property {string} note
+ * @property {string} quotation
+ * @property {boolean} flagged
+ * @property {boolean} recognised
+ */
+
+/**
+ * @typedef {object} Assignment
+ * @property {string} token
+ * @property {"pending" | "done" | "skipped" | "declined"} status
+ * @property {number[]} items The turns to score; 0 is the whole conversation.
+ * @property {Record<number, Answer>} answers
+ * @property {Transcript} text Null on the wire for a token that the page said it has.
+ */
+
+/**
+ * @typedef {object} PracticeItem
+ * @property {string} token
+ * @property {Transcript} text
+ * @property {string[]} dimensions
+ * @property {number} number
+ * @property {number} count
+ * @property {number} attempt
+ * @property {number | null} tolerance
+ */
+
+/**
+ * @typedef {object} Feedback
+ * @property {Scores} scores
+ * @property {Record<string, {score: number, reason: string, labelled_by: string}>} references
+ * @property {"open" | "passed" | "failed"} outcome
+ * @property {string[]} missed
+ */
+
+/**
+ * @typedef {object} Round
+ * @property {number} round
+ * @property {"in-context" | "isolated" | "whole"} context
+ * @property {Dimension[]} dimensions
+ * @property {number} total
+ * @property {number} pending
+ * @property {number | null} secondsPerAssignment
+ * @property {PracticeItem | null} practice
+ * @property {Assignment[]} assignments
+ */
+
+/**
+ * @typedef {object} Briefing
+ * @property {string} instructions HTML.
+ * @property {string} contentWarning
+ * @property {string} consent
+ * @property {string} supportContact
+ * @property {number} breakMinutes
+ */
+
+/**
+ * @typedef {object} Work
+ * @property {number} clock
+ * @property {Briefing} briefing
+ * @property {boolean} firstVisit
+ * @property {boolean} consented
+ * @property {number} pending
+ * @property {number} unrated
+ * @property {Round | null} queue
+ */
+
+/**
+ * Something the rater did to the item in view.
+ * @typedef {object} Edit
+ * @property {"score" | "note" | "quotation" | "flagged" | "recognised" | "skipped" | "declined"
+ *   | "seconds"} field
+ * @property {string | number | boolean | null} value
+ * @property {string} [dimension]
+ * @property {"chosen" | "absent_key" | "cannot_assess"} [entry]
+ */
+
+/** @typedef {Edit & {id: string, token: string, turn: number, at: number}} Change */
+
+/**
+ * What the form shows: an item of a round, or of the practice.
+ * @typedef {object} Sheet
+ * @property {string} token
+ * @property {number} turn
+ * @property {Transcript} text
+ * @property {boolean} alone An exchange shown without its conversation.
+ * @property {Dimension[]} dimensions
+ * @property {Answer} answer
+ * @property {boolean} unrated
+ * @property {boolean} canGoBack
+ * @property {boolean} practice
+ * @property {Feedback | null} feedback
+ */
+
+export {};
