@@ -1,0 +1,163 @@
+"""The practice set, and how raters have fared on it."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlalchemy import Connection, select
+
+from annotator.accounts.actors import Actor, Role, require
+from annotator.errors import ConflictError, InputError
+from annotator.readers.sources import Upload
+from annotator.rubric import Rubric, load_rubric, shipped_rubrics
+from annotator.shipped import RUBRICS
+from annotator.store.blind.records import Reference
+from annotator.store.database import Database
+from annotator.store.events import record_event
+from annotator.store.rubrics import read_rubric
+from annotator.store.tables.people import people
+from annotator.store.tables.ratings import practice_attempts, practice_items
+from annotator.store.tables.rounds import rounds
+from annotator.study.practice_table import PracticeExample, PracticeTable, read_practice_table
+from annotator.study.rounds.records import RoundStatus, read_rounds
+from annotator.study.rubric_changes import describe_scale
+
+STARTER = RUBRICS / "practice" / "starter.csv"
+DEFAULT_SOURCE = "Study lead"
+
+
+@dataclass(frozen=True)
+class PracticeResult:
+    """A rater's latest attempt in a round. `outcome` is open, passed or failed."""
+
+    round: str
+    rater: str
+    attempts: int
+    outcome: str
+
+
+def list_practice(db: Database, actor: Actor) -> list[PracticeExample]:
+    """The items in use, in the order that raters meet them."""
+    with db.read() as connection:
+        require(connection, actor, Role.LEAD)
+        return _read_items(connection)
+
+
+def use_starter_practice(db: Database, actor: Actor) -> PracticeTable:
+    """Replace the set with the shipped one, on the scales that the rubric shares with it."""
+    rubric = _current_rubric(db, actor)
+    shipped = [each for name in shipped_rubrics() for each in load_rubric(name).dimensions]
+    scales = {(each.key, describe_scale(each)) for each in shipped}
+    shared = [each.key for each in rubric.dimensions if (each.key, describe_scale(each)) in scales]
+    if not shared:
+        raise InputError(
+            "The starter set is scored on the shipped rubrics, and this study's shares no scale "
+            "with them. Give a practice set of your own."
+        )
+    items = read_practice_table(STARTER, rubric.subset(shared), "").items
+    _replace(db, actor, items, rubric, "the starter set")
+    return PracticeTable(items, ())
+
+
+def import_practice(
+    db: Database, actor: Actor, file: Path | Upload, labelled_by: str = ""
+) -> PracticeTable:
+    """Replace the set with a table's. Raters are told that `labelled_by` gave the scores."""
+    rubric = _current_rubric(db, actor)
+    table = read_practice_table(file, rubric, labelled_by.strip() or DEFAULT_SOURCE)
+    _replace(db, actor, table.items, rubric, file.name)
+    return table
+
+
+def unfit_dimensions(items: Sequence[PracticeExample], rubric: Rubric) -> list[str]:
+    """The labels of scales that have been edited so that a reference score is off them."""
+    return [
+        each.label
+        for each in rubric.dimensions
+        if any(
+            item.references[each.key].score not in each.points
+            for item in items
+            if each.key in item.references
+        )
+    ]
+
+
+def list_practice_results(db: Database, actor: Actor) -> list[PracticeResult]:
+    order = (rounds.c.id, people.c.id, practice_attempts.c.attempt)
+    query = (
+        select(rounds.c.name, people.c.name, *practice_attempts.c["attempt", "outcome"])
+        .select_from(practice_attempts.join(rounds).join(people))
+        .order_by(*order)
+    )
+    with db.read() as connection:
+        require(connection, actor, Role.LEAD)
+        results = [PracticeResult(*row) for row in connection.execute(query)]
+    return list({(each.round, each.rater): each for each in results}.values())
+
+
+def _current_rubric(db: Database, actor: Actor) -> Rubric:
+    with db.read() as connection:
+        require(connection, actor, Role.LEAD)
+        return read_rubric(connection)
+
+
+def _read_items(connection: Connection) -> list[PracticeExample]:
+    query = select(practice_items).filter_by(retired=False).order_by(practice_items.c.id)
+    return [
+        PracticeExample(
+            row.user_text,
+            row.reply,
+            {
+                key: Reference(each["score"], each["reason"], row.labelled_by)
+                for key, each in row.reference.items()
+            },
+        )
+        for row in connection.execute(query)
+    ]
+
+
+def _replace(
+    db: Database, actor: Actor, items: Sequence[PracticeExample], rubric: Rubric, source: str
+) -> None:
+    rows = [
+        {
+            "token": secrets.token_hex(16),
+            "user_text": item.user,
+            "reply": item.reply,
+            "reference": {
+                key: {"score": each.score, "reason": each.reason}
+                for key, each in item.references.items()
+            },
+            "labelled_by": next(iter(item.references.values())).labelled_by,
+        }
+        for item in items
+    ]
+    with db.write() as connection:
+        require(connection, actor, Role.LEAD)
+        # New tokens would send raters who are part of the way through back to the start.
+        if _read_items(connection) == list(items):
+            return
+        _check_rounds(connection, items, rubric)
+        # Retired and not deleted, because raters' attempts refer to them.
+        connection.execute(practice_items.update().values(retired=True))
+        connection.execute(practice_items.insert(), rows)
+        record_event(connection, actor.id, "set the practice", source=source, items=len(rows))
+
+
+def _check_rounds(connection: Connection, items: Sequence[PracticeExample], rubric: Rubric) -> None:
+    """A round that asks for practice must still have some, on its own version of the scales."""
+    covered = {key for item in items for key in item.references}
+    for each in read_rounds(connection):
+        if each.status is RoundStatus.CLOSED or not each.plan.practice:
+            continue
+        its_rubric = read_rubric(connection, each.rubric_version)
+        shared = covered.intersection(each.plan.dimensions)
+        if not shared or any(
+            describe_scale(its_rubric.dimension(key)) != describe_scale(rubric.dimension(key))
+            for key in shared
+        ):
+            raise ConflictError(
+                f"The round '{each.name}' asks for practice, and this set does not fit its scales. "
+                "Score the set on them, or close that round first."
+            )

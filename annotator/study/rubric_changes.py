@@ -1,0 +1,81 @@
+"""Drafting a new rubric version, and saying in words what it would change."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import yaml
+
+from annotator.rubric import Dimension, Rubric, parse_rubric
+
+_FIELDS = {
+    "label": "label",
+    "definition": "definition",
+    "look_for": "what to look for",
+    "anchors": "anchors",
+    "examples": "examples",
+    "absent": "“not present” score",
+    "threshold": "threshold",
+    "gap": "gap",
+}
+
+
+@dataclass(frozen=True)
+class RubricChange:
+    """`breaking` when scores already given no longer fit the current rubric."""
+
+    sentence: str
+    breaking: bool = False
+
+
+def compare_rubrics(old: Rubric, new: Rubric) -> list[RubricChange]:
+    """Empty only if the two are equal."""
+    found = []
+    if (old.name, old.description) != (new.name, new.description):
+        found.append(RubricChange("Changes the rubric's name or description."))
+    if added := [each.label for each in new.dimensions if each.key not in old.keys]:
+        found.append(RubricChange(f"Adds {', '.join(added)}."))
+    if removed := [each.label for each in old.dimensions if each.key not in new.keys]:
+        sentence = f"Removes {', '.join(removed)}. Scores already given stay in the study."
+        found.append(RubricChange(sentence, breaking=True))
+    kept = [key for key in new.keys if key in old.keys]
+    for key in kept:
+        found += _compare(old.dimension(key), new.dimension(key))
+    if kept != [key for key in old.keys if key in new.keys]:
+        found.append(RubricChange("Changes the order of the dimensions."))
+    return found
+
+
+def combine_rubrics(rubrics: Sequence[Rubric]) -> Rubric:
+    """The first, with the dimensions that the others add. One that adds none leaves no trace."""
+    combined, *others = rubrics
+    for other in others:
+        if not set(other.keys) <= set(combined.keys):
+            combined = combined.joined(other)
+    return combined
+
+
+def with_dimension(rubric: Rubric, replacing: str | None, fields: Mapping[str, object]) -> Rubric:
+    """A copy with `fields` in place of the dimension keyed `replacing`, or else added at the end."""
+    document = rubric.model_dump()
+    entries = [fields if each["key"] == replacing else each for each in document["dimensions"]]
+    document["dimensions"] = entries if replacing else [*entries, fields]
+    return parse_rubric(yaml.safe_dump(document, sort_keys=False), rubric.name)
+
+
+def describe_scale(dimension: Dimension) -> str:
+    subject = "the user's message" if dimension.about == "user" else "the reply"
+    return f"{dimension.min} to {dimension.max}, higher is {dimension.higher_is}, about {subject}"
+
+
+def _compare(old: Dimension, new: Dimension) -> list[RubricChange]:
+    found = []
+    if describe_scale(old) != describe_scale(new):
+        sentence = (
+            f"{new.label} was {describe_scale(old)}, and becomes {describe_scale(new)}. Earlier "
+            "scores cannot be compared with later ones, so a new key would be safer."
+        )
+        found.append(RubricChange(sentence, breaking=True))
+    edited = [word for name, word in _FIELDS.items() if getattr(old, name) != getattr(new, name)]
+    if edited:
+        found.append(RubricChange(f"{new.label}: new {', '.join(edited)}."))
+    return found
