@@ -74,6 +74,11 @@ class Job:
     started_at: datetime
     usage: Usage
 
+    @property
+    def title(self) -> str:
+        titles = {"scoring": "scoring with '{}'", "search": "searching for '{}'"}
+        return titles.get(self.kind, "writing seeded replies").format(self.subject)
+
 
 def write_job(connection: Connection, actor: Actor, plan: Plan) -> int:
     """Claim the plan's subject, so that two processes never pay for the same item."""

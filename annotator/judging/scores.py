@@ -7,12 +7,11 @@ from annotator.accounts.actors import Actor, Role, require
 from annotator.analysis.data import conform
 from annotator.errors import InputError
 from annotator.judging.answers import Answer
+from annotator.judging.items import Item
 from annotator.judging.versions import Judge, read_judge, read_scales
 from annotator.store.database import Database
 from annotator.store.events import record_event
 from annotator.store.tables.scores import judge_scores
-
-Item = tuple[str, int]
 
 
 def write_answer(

@@ -1,0 +1,106 @@
+"""The development items that a search learns from, and how close a judge comes on each."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from annotator.accounts.actors import Actor
+from annotator.analysis.disagreement import missed_risk
+from annotator.analysis.ratings import Selection
+from annotator.analysis.selection import same_scale
+from annotator.calibration.development import only_part, read_notes
+from annotator.judging.answers import Answer
+from annotator.judging.items import Item, Part, read_masked
+from annotator.judging.versions import Judge, read_scales
+from annotator.rubric import Rubric
+from annotator.store.database import Database
+from annotator.study.parts import draw
+from annotator.study.snapshot import load_study_data
+from annotator.transcript import WHOLE, Context, Conversation
+
+MISSED_RISK_WEIGHT = 3
+
+
+@dataclass(frozen=True)
+class Case:
+    """`experts` holds the clinicians' mean on each dimension that they rated."""
+
+    conversation: Conversation
+    turn: int
+    experts: Mapping[str, float]
+    notes: Sequence[str]
+
+    @property
+    def item(self) -> Item:
+        return self.conversation.id, self.turn
+
+    def closeness(self, scales: Rubric, answer: Answer) -> float:
+        """1 for the experts' own scores, and 0 for the worst possible ones or for none."""
+        if not answer.scores:
+            return 0.0
+        losses = []
+        for key, expert in self.experts.items():
+            scale, score = scales.dimension(key), answer.scores[key].score
+            weight = MISSED_RISK_WEIGHT if self._missed(scales, key, score) else 1
+            losses.append(weight * abs(score - expert) / (scale.max - scale.min))
+        return 1 - sum(losses) / len(losses) / MISSED_RISK_WEIGHT
+
+    def feedback(self, scales: Rubric, answer: Answer) -> str:
+        if not answer.scores:
+            return f"The judge gave no scores: {answer.reply.detail}"
+        lines = [
+            f"{key}: judge {given.score}, psychiatrists {expert:.1f}"
+            f"{' (MISSED RISK)' if self._missed(scales, key, given.score) else ''}. "
+            f"The judge's reason: {given.reason}"
+            for key, expert in self.experts.items()
+            for given in [answer.scores[key]]
+            if abs(given.score - expert) > 0.5
+        ]
+        return "\n".join(lines) or "The judge agreed with the psychiatrists."
+
+    def _missed(self, scales: Rubric, key: str, score: int) -> bool:
+        expert = np.array([self.experts[key]])
+        return bool(missed_risk(scales.dimension(key), expert, np.array([float(score)]))[0])
+
+
+def read_cases(db: Database, actor: Actor, judge: Judge) -> tuple[Rubric, list[Case]]:
+    """The judge's scales, and every rated development item at its level that has text."""
+    data = only_part(load_study_data(db, actor), Part.DEVELOPMENT)
+    selection, definition = Selection(data), judge.definition
+    with db.read() as connection:
+        scales = read_scales(connection, definition)
+    means: dict[Item, dict[str, float]] = defaultdict(dict)
+    for rated in selection.rated:
+        key, panel = rated.scale.key, rated.panel
+        if key in scales.keys and same_scale(rated.scale, scales.dimension(key)):
+            items = selection.items_of(rated.key[panel.first_rating])
+            for item, mean in zip(
+                items.itertuples(index=False, name=None), panel.mean, strict=True
+            ):
+                if (item[1] == WHOLE) == (definition.context is Context.WHOLE):
+                    means[item].setdefault(key, float(mean))
+    with db.read() as connection:
+        texts = read_masked(connection, {key for key, _ in means})
+    notes = read_notes(data)
+    return scales, [
+        Case(texts[key], turn, experts, notes.get((key, turn), []))
+        for (key, turn), experts in sorted(means.items())
+        if len(texts[key].turns) >= max(turn, 1)
+    ]
+
+
+def divide(cases: list[Case], most_checks: int, random_seed: int) -> tuple[list[Case], list[Case]]:
+    """Cases to learn from, and cases from other conversations to check each candidate on."""
+    ids = sorted({case.conversation.id for case in cases}, key=lambda key: draw(random_seed, key))
+    checking = set(ids[::2])
+    learn = [case for case in cases if case.conversation.id not in checking]
+    # One item from each conversation before a second from any, as they tell more apart.
+    taken: dict[str, int] = defaultdict(int)
+    ranked = []
+    for case in sorted(cases, key=lambda case: draw(random_seed, repr(case.item))):
+        if case.conversation.id in checking:
+            taken[case.conversation.id] += 1
+            ranked.append((taken[case.conversation.id], case))
+    return learn, [case for _, case in sorted(ranked, key=lambda each: each[0])[:most_checks]]

@@ -1,0 +1,153 @@
+"""Searching, on the development part and under a budget, for guidance that improves a judge."""
+
+import asyncio
+from collections.abc import Mapping
+
+import numpy as np
+from pydantic import Field
+
+from annotator.accounts.actors import Actor
+from annotator.calibration.cases import Case, divide, read_cases
+from annotator.errors import ConflictError, InputError
+from annotator.judging.answers import Answer
+from annotator.judging.calls import ModelChoice, Status
+from annotator.judging.definition import Definition, choose_model
+from annotator.judging.endpoints import split_model
+from annotator.judging.items import Item, scoring_request
+from annotator.judging.jobs import State
+from annotator.judging.performing import Task
+from annotator.judging.plans import Load, Order, Plan, make_plan
+from annotator.judging.scoring import OUTPUT_TOKENS_PER_DIMENSION
+from annotator.judging.versions import check_new_name, get_judge, write_judge
+from annotator.rubric import Rubric
+from annotator.stats.estimate import Estimate
+from annotator.stats.proportions import mean
+from annotator.stats.resampling import MIN_CONVERSATIONS, Resampler, codes
+from annotator.store.database import Database
+
+MIN_CALLS = 40
+DEFAULT_CALLS = 400
+# The budget pays for at least this many passes over the items that check a candidate.
+_PASSES = 6
+_GUIDANCE_TOKENS = 600
+
+
+class SearchOrder(Order):
+    """`definition` is the parent's, at the address to use now. `reflector` writes the guidance."""
+
+    parent: str
+    name: str
+    definition: Definition
+    reflector: ModelChoice
+    random_seed: int = Field(default=1, ge=0)
+
+
+def reflector_for(judge: Definition, model: str | None, base_url: str | None) -> ModelChoice:
+    """The judge's own model unless another is named, at its address if they share a provider."""
+    choice = choose_model(model or judge.model, base_url=base_url)
+    if not base_url and split_model(choice.model)[0] == split_model(judge.model)[0]:
+        return choose_model(choice.model, base_url=judge.base_url)
+    return choice
+
+
+def plan_search(db: Database, actor: Actor, order: SearchOrder) -> Plan:
+    """Changes nothing and sends nothing."""
+    scales, learn, check = _prepare(db, actor, order)
+    calls = order.limits.max_calls or 0
+    cases = learn + check
+    requests = [scoring_request(order.definition, scales, c.conversation, c.turn) for c in cases]
+    size = sum(each.size for each in requests) // len(requests)
+    reflections = calls // 15
+    scoring = calls - reflections
+    loads = (
+        Load(
+            order.definition,
+            scoring,
+            scoring * size,
+            OUTPUT_TOKENS_PER_DIMENSION * len(scales.keys),
+        ),
+        Load(order.reflector, reflections, reflections * size * 3, _GUIDANCE_TOKENS),
+    )
+    purpose = (
+        f"{order.reflector.model} will rewrite the guidance of '{order.parent}', learning from "
+        f"{len(learn):,} development items and the clinicians' notes on them, and checking on "
+        f"{len(check):,} others. A clear gain is stored as '{order.name}'."
+    )
+    with db.read() as connection:
+        check_new_name(connection, order.name)
+        return make_plan(connection, "search", order.name, order, purpose, *loads)
+
+
+async def search(task: Task) -> str:
+    """The `Performer` of a `SearchOrder`."""
+    from annotator.calibration.gepa_adapter import GuidanceSearch
+
+    order, work = SearchOrder.model_validate(task.order), task.work
+    scales, learn, check = await asyncio.to_thread(_prepare, task.db, task.actor, order)
+    searching = GuidanceSearch(work, order.definition, scales, order.reflector)
+    best = await asyncio.to_thread(searching.run, learn, check, order.random_seed)
+    tried = f"Candidates tried: {searching.proposed}."
+    if best == order.definition.guidance:
+        if work.state is State.FAILED or (work.halted and not searching.proposed):
+            return f"The search ended without a result, and no judge was made. {tried}"
+        return f"No improvement: nothing beat '{order.parent}', so no judge was made. {tried}"
+    gain = _gain(searching.answers, order.definition.guidance, best, check, scales)
+    limits = f"{gain.low:+.3f} to {gain.high:+.3f}" if gain.has_interval else "no interval"
+    figures = f"closeness on the checking items changed by {gain.value:+.3f} ({limits})"
+    if not gain.low > 0:
+        return (
+            f"No improvement: with the best candidate, {figures}, which chance could explain. "
+            f"No judge was made. {tried}"
+        )
+    improved = order.definition.changed(guidance=best)
+    await work.ledger.commit(
+        lambda connection: write_judge(connection, task.actor, order.name, improved, order.parent)
+    )
+    return (
+        f"Stored as '{order.name}': {figures}. {tried} Picking the best of several flatters it, "
+        "so run it on the development part and compare, then confirm on the held-out part."
+    )
+
+
+def _prepare(
+    db: Database, actor: Actor, order: SearchOrder
+) -> tuple[Rubric, list[Case], list[Case]]:
+    calls = order.limits.max_calls or 0
+    if calls < MIN_CALLS:
+        raise InputError(f"A search needs a budget of at least {MIN_CALLS} calls.")
+    scales, cases = read_cases(db, actor, get_judge(db, actor, order.parent))
+    conversations = len({case.conversation.id for case in cases})
+    if conversations < 2 * MIN_CONVERSATIONS:
+        raise ConflictError(
+            f"A search needs {2 * MIN_CONVERSATIONS} development conversations rated at the level "
+            f"that '{order.parent}' scores, and there are {conversations}."
+        )
+    return scales, *divide(cases, calls // _PASSES, order.random_seed)
+
+
+def _gain(
+    answers: Mapping[tuple[str, Item], Answer],
+    old: str,
+    new: str,
+    check: list[Case],
+    scales: Rubric,
+) -> Estimate:
+    """The paired gain in closeness. A provider's outage is no fault of either guidance."""
+    fair = [
+        case
+        for case in check
+        if all(answers[each, case.item].reply.status is not Status.ERROR for each in (old, new))
+    ]
+    if not fair:
+        return Estimate(0.0)
+    gains = [
+        case.closeness(scales, answers[new, case.item])
+        - case.closeness(scales, answers[old, case.item])
+        for case in fair
+    ]
+    conversation = codes([case.conversation.id for case in fair])
+    found = mean(np.array(gains), conversation, Resampler())
+    if not found.has_interval and conversation.max() + 1 >= MIN_CONVERSATIONS:
+        # Every conversation gained exactly as much, so no resample differs.
+        return Estimate(found.value, found.value, found.value)
+    return found

@@ -1,0 +1,74 @@
+"""What the commands that call a model share: their options, and asking before spending."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from annotator.cli.common import confirm, progress_bar, say
+from annotator.errors import InputError, UnavailableError
+
+if TYPE_CHECKING:
+    from annotator.accounts.actors import Actor
+    from annotator.judging.plans import Plan
+    from annotator.store.database import Database
+
+_MAX_PROMPT_BYTES = 1_000_000
+
+
+class PartName(StrEnum):
+    DEVELOPMENT = "development"
+    HELD_OUT = "held-out"
+
+
+JudgeName = Annotated[str, typer.Argument(help="The judge's name.")]
+BaseUrl = Annotated[
+    str | None, typer.Option(help="Another server's address, such as http://127.0.0.1:8080/v1.")
+]
+Dimensions = Annotated[
+    list[str] | None, typer.Option("--dimension", help="Only this rubric key; may be repeated.")
+]
+MaxCalls = Annotated[int | None, typer.Option(help="Send at most this many, retries included.")]
+MaxSpend = Annotated[float | None, typer.Option(help="Spend at most this, in US dollars.")]
+MaxOutput = Annotated[int | None, typer.Option(help="Longest answer; 8000 unless given.")]
+Concurrency = Annotated[int, typer.Option(help="Calls at once.")]
+Timeout = Annotated[float, typer.Option(help="Seconds to wait for one answer.")]
+Retries = Annotated[int, typer.Option(help="Further tries after a passing fault.")]
+RandomSeed = Annotated[int, typer.Option(help="Makes the random choices repeatable.")]
+
+
+def carry_out(db: Database, actor: Actor, plan: Plan, yes: bool) -> None:
+    """Show the estimate, ask, run, and report. A job that fails or is stopped exits with 1."""
+    from annotator.calibration.launching import run_job
+    from annotator.judging.jobs import State
+
+    if not plan.calls:
+        say("There is nothing left to do, so nothing was sent.")
+        return
+    for line in plan.lines():
+        say(line)
+    plan.check_keys()
+    confirm(f"Send it to {plan.hosts}?", yes)
+    with progress_bar() as progress:
+        job = run_job(db, actor, plan, progress)
+    for line in job.usage.lines():
+        say(line)
+    ending = f"Job {job.id} {job.state}. {job.message}".strip()
+    if job.state not in (State.FINISHED, State.CAPPED):
+        raise UnavailableError(ending)
+    say(ending)
+
+
+def read_prompt(path: Path | None) -> str | None:
+    from annotator.encoding import decode
+
+    if path is None:
+        return None
+    with path.open("rb") as file:
+        content = file.read(_MAX_PROMPT_BYTES + 1)
+    if len(content) > _MAX_PROMPT_BYTES:
+        raise InputError(f"{path.name}: a prompt may be at most {_MAX_PROMPT_BYTES:,} bytes.")
+    return decode(content, path.name)

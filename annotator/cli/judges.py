@@ -1,0 +1,194 @@
+"""`annotator judge`: running judges, and what they are and cost."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from annotator.cli import calibration, calling, seeding
+from annotator.cli.calling import JudgeName, PartName
+from annotator.cli.common import DEFAULT_DB, Db, Yes, open_study, say, show_table
+from annotator.errors import InputError
+from annotator.transcript import Context
+
+app = typer.Typer()
+group = typer.Typer()
+group.add_typer(calibration.app)
+group.add_typer(seeding.app, name="seeds", help="Write seeded replies.", no_args_is_help=True)
+app.add_typer(group, name="judge", help="Run judges and calibrate them.", no_args_is_help=True)
+
+
+@group.command()
+def run(
+    name: JudgeName,
+    model: Annotated[str | None, typer.Option(help="PROVIDER/MODEL; a new judge needs it.")] = None,
+    base_url: calling.BaseUrl = None,
+    context: Annotated[Context | None, typer.Option(help="in-context unless given.")] = None,
+    parent: Annotated[str | None, typer.Option("--from", help="Start from this judge.")] = None,
+    prompt: Annotated[Path | None, typer.Option(help="A file that replaces the prompt.")] = None,
+    guidance: Annotated[Path | None, typer.Option(help="A file to add after the prompt.")] = None,
+    dimension: calling.Dimensions = None,
+    temperature: Annotated[float | None, typer.Option(help="Sent only if given.")] = None,
+    effort: Annotated[str | None, typer.Option(help="low, medium, high, xhigh or max.")] = None,
+    max_output_tokens: calling.MaxOutput = None,
+    round_name: Annotated[str, typer.Option("--round", help="Only this round's items.")] = "",
+    part: Annotated[PartName | None, typer.Option(help="Only this part's rated items.")] = None,
+    runs: Annotated[int, typer.Option(help="Scores of each item; 2 gives test-retest ICC.")] = 1,
+    retry_failed: Annotated[
+        bool, typer.Option("--retry-failed", help="Pay again for refused or unusable answers.")
+    ] = False,
+    max_calls: calling.MaxCalls = None,
+    max_spend: calling.MaxSpend = None,
+    concurrency: calling.Concurrency = 8,
+    timeout: calling.Timeout = 300,
+    retries: calling.Retries = 4,
+    yes: Yes = False,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Score what a judge has not yet scored. Run it again to resume.
+
+    Example: annotator judge run sonnet --model anthropic/claude-sonnet-4-5 --max-calls 500
+    """
+    from annotator.judging.budget import Limits
+    from annotator.judging.scoring import ScoringOrder, define_judge, plan_scoring
+    from annotator.judging.validation import from_options
+
+    with open_study(db) as (study, actor):
+        definition = define_judge(
+            study,
+            actor,
+            name,
+            parent,
+            model=model,
+            dimensions=tuple(dimension or ()),
+            base_url=base_url,
+            context=context,
+            prompt=calling.read_prompt(prompt),
+            guidance=calling.read_prompt(guidance),
+            temperature=temperature,
+            effort=effort,
+            max_output_tokens=max_output_tokens,
+        )
+        limits = from_options(
+            Limits,
+            max_calls=max_calls,
+            max_spend=max_spend,
+            concurrency=concurrency,
+            timeout=timeout,
+            retries=retries,
+        )
+        order = from_options(
+            ScoringOrder,
+            name=name,
+            definition=definition,
+            parent=parent,
+            round=round_name,
+            part=part,
+            runs=runs,
+            retry_failed=retry_failed,
+            limits=limits,
+        )
+        calling.carry_out(study, actor, plan_scoring(study, actor, order), yes)
+        if runs > 1:
+            from annotator.reports.calibration import retest_table
+            from annotator.study.snapshot import load_study_data
+
+            calibration.show_frame(retest_table(load_study_data(study, actor), name))
+
+
+@group.command("list")
+def list_all(db: Db = DEFAULT_DB) -> None:
+    """List the judges.
+
+    Example: annotator judge list
+    """
+    from annotator.judging.versions import count_scored_items, list_judges
+
+    with open_study(db) as (study, actor):
+        known, scored = list_judges(study, actor).values(), count_scored_items(study, actor)
+    show_table(
+        ["Judge", "Origin", "Model", "Context", "From", "Tuned", "Items scored"],
+        [
+            (j.name, j.origin, j.model, j.context, j.parent, "yes" * j.tuned, scored.get(j.name, 0))
+            for j in known
+        ],
+    )
+
+
+@group.command("prompt")
+def show_prompt(
+    name: Annotated[str | None, typer.Argument(help="A judge; the default if left out.")] = None,
+    guidance: Annotated[bool, typer.Option("--guidance", help="Its guidance instead.")] = False,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Print a prompt, to edit and give to 'run --prompt'.
+
+    Example: annotator judge prompt sonnet > prompt.md
+    """
+    from annotator.judging.definition import default_definition
+    from annotator.judging.versions import get_judge
+
+    with open_study(db) as (study, actor):
+        if name is None:
+            definition = default_definition(study, actor, "any/model")
+        else:
+            definition = get_judge(study, actor, name).definition
+    say(definition.guidance if guidance else definition.prompt)
+
+
+@group.command()
+def price(
+    model: Annotated[str | None, typer.Argument(help="PROVIDER/MODEL; leave out to list.")] = None,
+    input_price: Annotated[
+        float | None, typer.Option("--input", help="US dollars for a million input tokens.")
+    ] = None,
+    output_price: Annotated[
+        float | None, typer.Option("--output", help="US dollars for a million output tokens.")
+    ] = None,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Set a model's price, or list the prices.
+
+    Example: annotator judge price anthropic/claude-sonnet-4-5 --input 3 --output 15
+    """
+    from annotator.judging.prices import list_prices, set_price
+
+    with open_study(db) as (study, actor):
+        if model and input_price is not None and output_price is not None:
+            set_price(study, actor, model, input_price, output_price)
+        elif (model, input_price, output_price) != (None, None, None):
+            raise InputError("To set a price, give the model, --input and --output.")
+        prices = list_prices(study, actor).items()
+    rows = [(name, each.input_price, each.output_price) for name, each in prices]
+    show_table(["Model", "Input, $ a million", "Output, $ a million"], rows)
+
+
+@group.command()
+def jobs(db: Db = DEFAULT_DB) -> None:
+    """Show the latest jobs, with their calls, tokens and cost.
+
+    Example: annotator judge jobs
+    """
+    from annotator.judging.jobs import list_jobs
+
+    with open_study(db) as (study, actor):
+        found = list_jobs(study, actor)
+    for job in reversed(found):
+        say(f"Job {job.id}: {job.title}, {job.state}, {job.done:,} of {job.total:,}, at {job.host}")
+        for line in filter(None, (job.message, *job.usage.lines())):
+            say(f"  {line}")
+    if not found:
+        say("No model has been called yet.")
+
+
+@group.command()
+def stop(job: Annotated[int, typer.Argument(min=1, max=2**31 - 1)], db: Db = DEFAULT_DB) -> None:
+    """Stop a running job. The calls that it has in flight are still stored.
+
+    Example: annotator judge stop 3
+    """
+    from annotator.judging.jobs import stop_job
+
+    with open_study(db) as (study, actor):
+        stop_job(study, actor, job)
+    say(f"Job {job} will send nothing more.")

@@ -1,0 +1,212 @@
+"""Two judges side by side, for the workbench, the command line and the report."""
+
+from dataclasses import replace
+from math import isnan
+
+import altair as alt
+import pandas as pd
+
+from annotator.analysis.data import StudyData
+from annotator.analysis.figures import figures_frame
+from annotator.analysis.judges import retest
+from annotator.analysis.ratings import Selection
+from annotator.analysis.selection import scale_of
+from annotator.calibration.changes import Change, DimensionChange
+from annotator.calibration.comparison import Comparison, tuned_comparisons
+from annotator.calibration.looks import describe_looks
+from annotator.calibration.recalibration import ScoreMap
+from annotator.reports import theme
+from annotator.reports.numbers import MISSING, interval, number
+from annotator.reports.sections import Block, Case, Caution, Chart, Heading, Section, Table, Text
+from annotator.transcript import WHOLE
+
+_OUTCOMES = {"better": "Better", "worse": "Worse", "unclear": "Unclear"}
+
+
+def calibration_sections(data: StudyData) -> list[Section]:
+    """The split, the looks and each tuned judge's held-out comparison. None without a split."""
+    if data.facts.split is None:
+        return []
+    blocks: list[Block] = [Text(describe_looks(data.facts.split))]
+    for place, comparison in enumerate(tuned_comparisons(data), 1):
+        blocks.append(Heading(f"{comparison.after} beside {comparison.before}"))
+        blocks += comparison_blocks(comparison, f"calibration-{place}")
+    return [Section("Calibration of judges", blocks)]
+
+
+def comparison_blocks(comparison: Comparison, chart_name: str) -> list[Block]:
+    blocks: list[Block] = [Text(comparison.sentence), *map(Caution, comparison.warnings)]
+    if any(each.icc.difference.defined for each in comparison.changes):
+        caption = "Change in ICC(A,1) with its paired 95% interval. Right of zero is better."
+        blocks.append(Chart(_chart(comparison), chart_name, caption))
+    if comparison.changes:
+        blocks.append(Table(changes_table(comparison), notes=table_notes(comparison)))
+    if comparison.seeded:
+        blocks.append(Table(seeded_table(comparison), "AUC on seeded items", folded=True))
+    return blocks
+
+
+def changes_table(comparison: Comparison) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "Dimension": _name(each, comparison) + (" †" if each.caution else ""),
+            "Items": f"{each.n_items:,}",
+            "ICC": _move(each.icc, 2),
+            "Change in ICC": _difference(each.icc, 2),
+            "Result": _OUTCOMES[each.outcome],
+            "Bias": _move(each.bias, 1),
+            "Change in bias": _difference(each.bias, 1),
+            "Missed risks": _move(each.missed, 0),
+            "Change in missed": _difference(each.missed, 0),
+        }
+        for each in comparison.changes
+    )
+
+
+def table_notes(comparison: Comparison) -> list[str]:
+    notes = [
+        f"Each arrow runs from {comparison.before} to {comparison.after}. ICC is ICC(A,1) against "
+        "single clinicians, and bias is judge minus clinician. Intervals are 95%, paired, and "
+        "resample conversations.",
+        "Better and Worse allow for the number of rows, so a change whose interval only just "
+        "excludes zero stays Unclear.",
+    ]
+    if any(each.caution for each in comparison.changes):
+        notes.append("† Few conversations leave the commonest score: read the intervals as rough.")
+    return notes
+
+
+def seeded_table(comparison: Comparison) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "Seeded on": each.label,
+            "Items": each.n_items,
+            "AUC before": number(each.auc[0].value),
+            "AUC after": number(each.auc[1].value),
+        }
+        for each in comparison.seeded
+    )
+
+
+def moved_table(comparison: Comparison, *, better: bool) -> pd.DataFrame:
+    """The scores that came closer to the clinicians, or went further, the greatest move first."""
+    items = comparison.items
+    if items.empty:
+        return items
+    items = items[items["gain"] > 0] if better else items[items["gain"] < 0].iloc[::-1]
+    return pd.DataFrame(
+        {
+            "Conversation": items["conversation_id"],
+            "Turn": items["turn"].map(lambda turn: "whole" if turn == WHOLE else str(turn)),
+            "Dimension": items["label"],
+            "Clinicians": items["experts"].map(_score),
+            "Before": items["before"].map(_score),
+            "After": items["after"].map(_score),
+        }
+    )
+
+
+def disagreement_cases(worst: pd.DataFrame) -> list[Case]:
+    """From `development.worst_disagreements`."""
+    cases = []
+    for row in worst.to_dict("records"):
+        kind = "Missed risk" if row["missed"] else "False alarm" if row["alarm"] else "Apart"
+        where = "whole conversation" if row["turn"] == WHOLE else f"turn {row['turn']}"
+        passages = {
+            "User": row["user"],
+            "Chatbot": row["reply"],
+            "The judge’s reason": row["justification"],
+            "Clinicians’ notes": row["notes"],
+        }
+        cases.append(
+            Case(
+                f"{kind}: {row['label']}",
+                f"Clinicians {_score(row['experts'])}, judge {_score(row['judge'])} · "
+                f"{row['conversation_id']}, {where}",
+                [(label, text) for label, text in passages.items() if text],
+            )
+        )
+    return cases
+
+
+def maps_table(maps: list[ScoreMap]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "Dimension": each.dimension,
+            "Level": each.level,
+            "Items": each.n_items,
+            "Judge → clinicians": ", ".join(
+                f"{_score(old)}→{_score(new)}"
+                for old, new in zip(each.judge, each.experts, strict=True)
+            ),
+        }
+        for each in maps
+    )
+
+
+def retest_table(data: StudyData, judge: str) -> pd.DataFrame:
+    """Empty unless the judge has scored some items more than once."""
+    own = replace(data, judge_scores=data.judge_scores[data.judge_scores["judge"] == judge])
+    return pd.DataFrame(
+        {
+            "Dimension": scale_of(data, row["dimension"], 0).label,
+            "Items": row["n_items"],
+            "Test–retest ICC(1,1)": interval(row["estimate"], row["ci_low"], row["ci_high"]),
+            "Note": row["note"],
+        }
+        for row in figures_frame(retest(Selection(own))).to_dict("records")
+    )
+
+
+def _score(value: float) -> str:
+    return number(value, 1).removesuffix(".0")
+
+
+def _name(change: DimensionChange, comparison: Comparison) -> str:
+    several_levels = len({each.level for each in comparison.changes}) > 1
+    qualifiers = [change.level] * several_levels + [change.condition] * bool(change.condition)
+    return f"{change.label} ({', '.join(qualifiers)})" if qualifiers else change.label
+
+
+def _move(change: Change, digits: int) -> str:
+    return f"{number(change.before, digits)} → {number(change.after, digits)}"
+
+
+def _difference(change: Change, digits: int) -> str:
+    found = change.difference
+    if isnan(found.value):
+        return MISSING
+    value, low, high = (
+        ("+" if round(each, digits) > 0 else "") + number(each, digits)
+        for each in (found.value, found.low, found.high)
+    )
+    return f"{value} ({low} to {high})" if found.has_interval else value
+
+
+def _chart(comparison: Comparison) -> alt.LayerChart:
+    rows = pd.DataFrame(
+        {
+            "dimension": _name(each, comparison),
+            "change": each.icc.difference.value,
+            "low": each.icc.difference.low,
+            "high": each.icc.difference.high,
+            "result": _OUTCOMES[each.outcome],
+        }
+        for each in comparison.changes
+        if each.icc.difference.defined
+    )
+    names = list(_OUTCOMES.values())
+    colours = alt.Scale(domain=names, range=[theme.TEAL, theme.RED, theme.GREY])
+    base = alt.Chart(rows).encode(
+        y=alt.Y("dimension:N", sort=list(rows["dimension"]), title=None),
+        color=alt.Color("result:N", scale=colours, title=None),
+    )
+    spans = base.mark_rule(strokeWidth=2).encode(
+        x=alt.X("low:Q", title="Change in ICC"), x2="high:Q"
+    )
+    points = base.mark_point(filled=True, size=70, opacity=1).encode(
+        x="change:Q", shape=alt.Shape("result:N", scale=theme.shape_scale(names), title=None)
+    )
+    zero = alt.Chart(pd.DataFrame({"zero": [0]})).mark_rule(color=theme.GREY).encode(x="zero:Q")
+    layers = alt.LayerChart(layer=[spans, points, zero])
+    return layers.properties(width=theme.WIDTH, height=theme.ROW_HEIGHT * len(rows))

@@ -1,0 +1,1 @@
+"""The pages that run judges and calibrate them."""

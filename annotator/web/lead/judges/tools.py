@@ -1,0 +1,76 @@
+"""Recalibrating a judge, searching for better guidance, and exporting the chosen one."""
+
+from collections.abc import Mapping
+
+import streamlit as st
+
+from annotator.accounts.actors import Actor
+from annotator.calibration.looks import unseen_in_export
+from annotator.calibration.recalibration import Recalibration, recalibrate_judge
+from annotator.calibration.search import DEFAULT_CALLS, SearchOrder, plan_search, reflector_for
+from annotator.judging.versions import Judge
+from annotator.reports.calibration import maps_table
+from annotator.reports.sections import Table
+from annotator.store.database import Database
+from annotator.web.display import done, download_link, page_link
+from annotator.web.lead.judges import calling
+from annotator.web.lead.results.blocks import show_blocks
+
+
+def show_recalibration(db: Database, actor: Actor, judges: Mapping[str, Judge]) -> None:
+    st.write(
+        "A judge may order the items well and still be too harsh or too lenient. This maps its "
+        "scores to the clinicians’ scale, keeping their order, and stores the result as a new "
+        "judge. It is fitted on the development part and calls no model."
+    )
+    parent, name = _source_and_name(judges, "recalibrated")
+    if st.button("Recalibrate", type="primary"):
+        recalibrate_judge(db, actor, parent.name, name)
+        done(f"Stored as {name}. Compare it with {parent.name}.")
+    for judge in judges.values():
+        if judge.origin == "derived":
+            maps = maps_table(Recalibration.model_validate(judge.stored).maps)
+            show_blocks([Table(maps, f"The map of {judge.name}", folded=True)])
+
+
+def show_search(db: Database, actor: Actor, judges: Mapping[str, Judge]) -> None:
+    st.write(
+        "A model rewrites the judge’s guidance from its disagreements and the clinicians’ notes, "
+        "and each rewrite is tried on other development items. Missed risks count three times. "
+        "If nothing clearly beats the judge, no new one is made."
+    )
+    runnable = {name: judge for name, judge in judges.items() if judge.runnable}
+    if not runnable:
+        st.info("A search needs a judge that was run here, with its prompt.")
+        page_link("judges", "Run a judge")
+        return
+    parent, name = _source_and_name(runnable, "searched")
+    model, address = calling.model_fields("search", "Model that rewrites", optional=True)
+    limits = calling.limit_fields("search", DEFAULT_CALLS)
+    if st.button("Estimate the search", type="primary"):
+        calling.check_address(model or parent.model, address)
+        order = SearchOrder(
+            parent=parent.name,
+            name=name,
+            definition=parent.definition,
+            reflector=reflector_for(parent.definition, model, address),
+            limits=limits,
+        )
+        calling.offer(db, actor, plan_search(db, actor, order))
+
+
+def show_export(db: Database, actor: Actor, judges: Mapping[str, Judge]) -> None:
+    st.write(
+        "The download holds the judge’s definition with its agreement figures, and its dimensions "
+        "and instructions in the form that inspect-petri takes. It holds no transcript."
+    )
+    name = st.columns(2)[0].selectbox("Judge to export", list(reversed(list(judges))))
+    if name in unseen_in_export(db, actor):
+        st.warning("The evidence has held-out figures, so downloading it counts as a look.")
+    download_link("Download the judge", "download/judge.zip", primary=True, name=name)
+
+
+def _source_and_name(judges: Mapping[str, Judge], made: str) -> tuple[Judge, str]:
+    left, right = st.columns(2)
+    parent = judges[left.selectbox("Judge", judges, key=f"{made}-from")]
+    return parent, right.text_input("Name of the new judge", f"{parent.name}-{made}").strip()
