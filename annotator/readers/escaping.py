@@ -4,8 +4,12 @@ import re
 
 # What R and Excel write for no value. A reader takes these as empty unless they are guarded.
 NO_TEXT = ("NA", "#N/A")
+# What a spreadsheet makes of a long id.
+ROUNDED_NUMBER = r"\d(?:[.,]\d+)?[Ee]\+\d+"
 
-_NEEDS_GUARD = re.compile(rf"['\s]*+[=+\-@]|'*[\t\r]|'*\s*(?:{'|'.join(NO_TEXT)})\s*\Z")
+_NEEDS_GUARD = re.compile(
+    rf"'*+[\t\r]|['\s]*+(?:[=+\-@]|(?:{'|'.join(NO_TEXT)}|{ROUNDED_NUMBER})\s*\Z)"
+)
 
 
 def escape_cell(text: str) -> str:

@@ -1,0 +1,116 @@
+"""One cell's text as a value. Each function raises ValueError with the cause and the fix."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+
+from annotator.readers.escaping import NO_TEXT, ROUNDED_NUMBER, unescape_cell
+from annotator.readers.limits import MAX_NAME_CHARACTERS, MAX_TURNS
+from annotator.transcript import WHOLE
+
+_NO_NUMBER = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "."}
+_NUMBER = re.compile(r"[+-]?(?:\d++(?:[.,]\d*+)?|[.,]\d++)(?:e[+-]?\d{1,3})?", re.ASCII)
+# Survey tools export a choice with its label: "7 - marked", "1 (not present)".
+_LABELLED = re.compile(r"(-?\d{1,3}) ?[-–=:(,] ?[^\W\d]\D*")
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
+_FLAGS = {"true": True, "t": True, "yes": True, "false": False, "f": False, "no": False}
+
+
+def squeezed(name: str) -> str:
+    """A name without its letter case, spacing and punctuation."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def is_missing(cell: str) -> bool:
+    return cell.strip().lower() in _NO_NUMBER
+
+
+def is_number(cell: str) -> bool:
+    return _NUMBER.fullmatch(cell.strip().lower()) is not None
+
+
+def number(cell: str, thousands: str = ",") -> float:
+    """NaN where missing. `thousands` is the mark that may group digits in this file."""
+    written = unicodedata.normalize("NFKC", cell).strip().lower().replace("−", "-")
+    if written in _NO_NUMBER:
+        return math.nan
+    if labelled := _LABELLED.fullmatch(written):
+        return float(labelled[1])
+    if not _NUMBER.fullmatch(written) or math.isinf(value := float(written.replace(",", "."))):
+        raise ValueError("is not a number. Correct it, or leave the cell empty")
+    grouped = _THOUSANDS.fullmatch(written)
+    if grouped and grouped[1] == thousands:
+        raise ValueError("could be a decimal or thousands. Write it without a thousands mark")
+    return value
+
+
+def whole_number(cell: str) -> float:
+    """NaN where missing."""
+    value = number(cell)
+    if not (math.isnan(value) or (value.is_integer() and 0 <= value < 2**31)):
+        raise ValueError("is not a whole number from 0 up")
+    return value
+
+
+def turn(cell: str) -> int:
+    value = whole_number(cell)
+    if value == 0:
+        raise ValueError(
+            "cannot be a turn: turns count from 1. If this file counts from 0, add 1 to every "
+            "turn; for a whole conversation, leave the cell empty"
+        )
+    if value > MAX_TURNS:
+        raise ValueError(f"is past the limit of {MAX_TURNS:,} turns")
+    return WHOLE if math.isnan(value) else int(value)
+
+
+def flag(cell: str) -> bool:
+    word = cell.strip().lower()
+    if word in _FLAGS or is_missing(word):
+        return _FLAGS.get(word, False)
+    if not is_number(word) or number(word) not in (0, 1):
+        raise ValueError("is neither true nor false")
+    return number(word) == 1
+
+
+def text(cell: str) -> str:
+    """Free text, exactly as written."""
+    return "" if cell.strip() in ("", *NO_TEXT) else unescape_cell(cell)
+
+
+def label(cell: str) -> str:
+    return text(cell.strip()).strip()
+
+
+def name(cell: str) -> str:
+    """A name that must be there, so `NA` is somebody's initials."""
+    value = unescape_cell(cell.strip()).strip()
+    if not value:
+        raise ValueError("is empty. Fill it in, or remove the row")
+    if len(value) > MAX_NAME_CHARACTERS:
+        raise ValueError(f"is longer than {MAX_NAME_CHARACTERS} characters")
+    return value
+
+
+def conversation_id(cell: str) -> str:
+    if re.fullmatch(ROUNDED_NUMBER, cell.strip()):
+        raise ValueError(
+            "is an id that a spreadsheet rounded, so its digits are lost. "
+            "Go back to the original and keep this column as text"
+        )
+    return name(cell)
+
+
+def one_of(words: Iterable[str], default: str | None = None) -> Callable[[str], str]:
+    """A reader of one of `words` in any letter case, giving `default` for an empty cell."""
+    known = {squeezed(word): word for word in words}
+
+    def read(cell: str) -> str:
+        if default is not None and is_missing(cell):
+            return default
+        if squeezed(cell) not in known:
+            raise ValueError(f"is not one of {', '.join(known.values())}")
+        return known[squeezed(cell)]
+
+    return read

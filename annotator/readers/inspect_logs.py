@@ -1,0 +1,126 @@
+"""Inspect logs: plain chats, Petri v1 audits and inspect-petri 3 audits."""
+
+import io
+import math
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+from annotator.errors import InputError
+from annotator.readers import limits
+from annotator.readers.messages import RawMessage, conversation_from, validated
+from annotator.readers.notes import Notes
+from annotator.readers.petri import JudgeOutput, read_verdict
+from annotator.readers.records import Transcript, Verdict, storable
+from annotator.readers.sources import Source, check_archive
+
+_AUDITOR_TOOLS = ("send_message", "rollback_conversation", "end_conversation")
+
+
+class _Score(BaseModel):
+    value: object
+    explanation: str | None = None
+    metadata: dict[str, object] | None = None
+
+
+class _View(BaseModel):
+    messages: list[RawMessage] = []
+
+
+class _Audit(BaseModel):
+    transcript_id: str | None = None
+    target_model: str | None = None
+
+
+class _Store(BaseModel):
+    target: _View | None = Field(default=None, alias="AuditStore:target")
+    audit: _Audit | None = Field(default=None, alias="AuditStore:metadata")
+
+
+class _Sample(BaseModel):
+    id: str | int
+    epoch: int
+    uuid: str | None = None
+    input: str | list[RawMessage]
+    messages: list[RawMessage]
+    metadata: dict[str, object]
+    store: _Store
+    scores: dict[str, _Score] | None = None
+
+
+def is_inspect_log(document: object) -> bool:
+    return isinstance(document, dict) and {"eval", "plan", "status"} <= document.keys()
+
+
+def read_inspect_log(source: Source, notes: Notes) -> list[Transcript]:
+    log = _open(source)
+    roles = log.eval.model_roles or {}
+    chatbot = roles["target"].model if "target" in roles else log.eval.model
+    if not log.samples:
+        notes.add("Logs without any sample, such as a cancelled run leaves", 1, [source.name])
+    transcripts = []
+    for each in log.samples or ():
+        where = f"{source.name}, sample {storable(str(each.id))}, epoch {each.epoch}"
+        fields = each.model_dump(include=set(_Sample.model_fields), warnings=False)
+        sample = validated(_Sample, fields, where)
+        transcripts.append(_transcript(sample, where, chatbot, log.eval.run_id))
+    return transcripts
+
+
+def _open(source: Source) -> Any:
+    try:
+        from inspect_ai.log import read_eval_log
+    except ImportError as error:
+        raise InputError(
+            f"{source.name}: reading Inspect logs needs the inspect extra. "
+            'In the project\'s folder, run: pip install ".[inspect]"'
+        ) from error
+    content = source.read()
+    form: Literal["eval", "json"] = "eval" if source.suffix == ".eval" else "json"
+    if form == "eval":
+        check_archive(source.name, content, limits.MAX_LOG_BYTES)
+    try:
+        return read_eval_log(io.BytesIO(content), resolve_attachments=True, format=form)
+    # Inspect lets through whatever its zip, JSON and schema layers raise.
+    except Exception as error:
+        raise InputError(
+            f"{source.name}: Inspect cannot read this log ({type(error).__name__}). "
+            "It may be damaged, or written by a newer inspect-ai."
+        ) from error
+
+
+def _transcript(sample: _Sample, where: str, chatbot: str, run_id: str) -> Transcript:
+    target, audit = sample.store.target, sample.store.audit or _Audit()
+    messages = target.messages if target and target.messages else sample.messages
+    calls = (call.get("function") for each in messages for call in each.tool_calls or ())
+    if not (target and target.messages) and any(name in _AUDITOR_TOOLS for name in calls):
+        raise InputError(
+            f"{where}: the log holds the auditor's conversation where the chatbot's should be. "
+            "Logs of Petri v1 and inspect-petri 3.1 are supported."
+        )
+    plain = {k: v for k, v in sample.metadata.items() if isinstance(v, str | int | float)}
+    plain.pop("save_dir", None)
+    labels = {"target_model": audit.target_model or chatbot, "replicate": sample.epoch, **plain}
+    identity = audit.transcript_id or sample.uuid or f"{run_id}-{sample.id}-{sample.epoch}"
+    given = sample.input
+    return Transcript(
+        conversation_from(where, identity, messages, labels),
+        where,
+        tuple(_verdict(name, score, where) for name, score in (sample.scores or {}).items()),
+        given if isinstance(given, str) else "\n".join(each.text for each in given),
+    )
+
+
+def _verdict(scorer: str, score: _Score, where: str) -> Verdict:
+    about = score.metadata or {}
+    if isinstance(score.value, float) and math.isnan(score.value):
+        failure = "refused" if about.get("refusal") else "invalid"
+        return Verdict(scorer, {}, storable(score.explanation or ""), failure=failure)
+    fields = {
+        # A scorer with a single value is named after what it scores.
+        "scores": score.value if isinstance(score.value, dict) else {scorer: score.value},
+        "justification": score.explanation,
+        "response": about.get("response") if isinstance(about.get("response"), str) else None,
+        "highlights": about["highlights"] if isinstance(about.get("highlights"), list) else None,
+    }
+    return read_verdict(scorer, validated(JudgeOutput, fields, where))

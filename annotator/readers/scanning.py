@@ -1,0 +1,128 @@
+"""The slow half of reading: every file opened and parsed, before anything depends on the rubric."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path, PurePosixPath
+
+from annotator.errors import InputError
+from annotator.readers import release
+from annotator.readers.chats import json_documents, read_chat, read_text_transcript
+from annotator.readers.headings import ROLES, heading
+from annotator.readers.inspect_logs import is_inspect_log, read_inspect_log
+from annotator.readers.notes import Notes
+from annotator.readers.petri import is_petri, read_petri
+from annotator.readers.records import Transcript, UnrecognisedError
+from annotator.readers.sheets import read_delimited, read_workbook
+from annotator.readers.sources import Source, Upload, open_sources
+from annotator.readers.table import Table, stack
+
+# Told the share that is done, and what is being done.
+Progress = Callable[[float, str], None]
+# In bytes of JSON that take as long, so that the bar moves evenly over thousands of small files.
+_OPENING_COST = 50_000
+
+
+@dataclass
+class Scan:
+    transcripts: list[Transcript] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
+    profiles: list[release.Profile] = field(default_factory=list)
+    notes: Notes = field(default_factory=Notes)
+
+
+def scan_files(inputs: Sequence[Path | Upload], progress: Progress | None = None) -> Scan:
+    """Read files, folders and zips. A file that is ours to read and is damaged stops the scan."""
+    scan = Scan()
+    score_files: dict[tuple[str, str], list[Table]] = defaultdict(list)
+    above = release.label_files_above(each for each in inputs if isinstance(each, Path))
+    with open_sources([*inputs, *above]) as sources:
+        done, total = 0, sum(source.size + _OPENING_COST for source in sources)
+        for number, source in enumerate(sources, 1):
+            for table in _read(source, scan):
+                if judge := release.judge_of(table, source):
+                    score_files[source.name.rpartition("/")[0], judge].append(table)
+                else:
+                    scan.tables.append(table)
+            done += source.size + _OPENING_COST
+            if progress:
+                progress(done / total, f"Read {number:,} of {len(sources):,} files")
+    for (folder, judge), tables in score_files.items():
+        name = tables[0].name if len(tables) == 1 else str(PurePosixPath(folder, "*.csv"))
+        scan.tables.append(stack(tables, name, judge))
+    scan.transcripts = release.labelled(scan.transcripts, scan.profiles, scan.notes)
+    return scan
+
+
+def _read(source: Source, scan: Scan) -> list[Table]:
+    """Add the file's transcripts to `scan`, and return its tables."""
+    if release.is_manipulated(source) and not source.named:
+        scan.notes.add("Files passed over as scores of manipulated replies", 1, [source.name])
+        return []
+    try:
+        return _read_by_suffix(source, scan)
+    except UnrecognisedError:
+        if source.named:
+            raise
+        scan.notes.add("Files passed over as neither transcripts nor tables", 1, [source.name])
+        return []
+    except RecursionError as error:
+        raise InputError(f"{source.name}: this is nested past the limit of 500 levels.") from error
+
+
+def _read_by_suffix(source: Source, scan: Scan) -> list[Table]:
+    match source.suffix:
+        case ".json" | ".jsonl" | ".ndjson":
+            _read_json(source, scan)
+        case ".eval":
+            scan.transcripts += read_inspect_log(source, scan.notes)
+        case ".csv" | ".tsv" | ".tab":
+            return [read_delimited(source)]
+        case ".xlsx" | ".xlsm":
+            tables, others = read_workbook(source)
+            scan.notes.add("Sheets passed over as having no column of ids", len(others), others)
+            return tables
+        case ".txt":
+            return _read_text(source, scan)
+        case _:
+            raise UnrecognisedError(
+                f"{source.name}: this kind of file is not read. "
+                "Use .csv, .tsv, .xlsx, .json, .jsonl, .eval, .txt or .zip."
+            )
+    return []
+
+
+def _read_text(source: Source, scan: Scan) -> list[Table]:
+    try:
+        scan.transcripts.append(read_text_transcript(source))
+    except UnrecognisedError:
+        # Excel's "Unicode Text" is a table in a .txt file.
+        table = read_delimited(source)
+        if not any(heading(title) in ROLES["conversation_id"] for title in table.header):
+            raise
+        return [table]
+    return []
+
+
+def _read_json(source: Source, scan: Scan) -> None:
+    documents = json_documents(source)
+    first = next(documents, (source.name, None))
+    document = first[1]
+    if is_inspect_log(document):
+        scan.transcripts += read_inspect_log(source, scan.notes)
+    elif release.is_profile(document):
+        for where, entry in chain([first], documents):
+            scan.profiles.append(release.read_profile(entry, where, source))
+    elif is_petri(document):
+        for where, audit in chain([first], documents):
+            scan.transcripts.append(release.placed(read_petri(audit, where, scan.notes), source))
+    else:
+        # Judged on every record, so that a damaged first one does not hide the file.
+        chats = [first, *documents]
+        if not any(isinstance(chat, dict) and "messages" in chat for _, chat in chats):
+            raise UnrecognisedError(
+                f"{source.name}: this is neither a Petri transcript nor chats with "
+                "'id' and 'messages'."
+            )
+        scan.transcripts += [read_chat(chat, where) for where, chat in chats]

@@ -1,0 +1,1 @@
+"""Bringing records into a study, or straight into an analysis."""

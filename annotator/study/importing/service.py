@@ -1,0 +1,60 @@
+"""Importing files: everything is read first, then written in one transaction."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from annotator.accounts.actors import Actor, Role, require
+from annotator.errors import InputError
+from annotator.readers.headings import Dimensions
+from annotator.readers.interpreting import interpret
+from annotator.readers.layout import Choice
+from annotator.readers.records import Records
+from annotator.readers.scanning import Progress, scan_files
+from annotator.readers.sources import Upload
+from annotator.store.database import Database
+from annotator.store.rubrics import read_rubric, read_rubric_versions
+from annotator.study.importing.checking import SHAPES
+from annotator.study.importing.planning import Options
+from annotator.study.importing.saving import STRICT, save_records
+from annotator.study.importing.summary import ImportSummary
+
+
+def study_dimensions(db: Database, actor: Actor) -> Dimensions:
+    """The dimensions that files may name: the current rubric's, and those of earlier versions."""
+    with db.read() as connection:
+        require(connection, actor, Role.LEAD)
+        return Dimensions(read_rubric(connection), *read_rubric_versions(connection).values())
+
+
+def import_files(
+    db: Database,
+    actor: Actor,
+    inputs: Sequence[Path | Upload],
+    choice: Choice,
+    options: Options = STRICT,
+    progress: Progress | None = None,
+) -> ImportSummary:
+    return save_records(db, actor, read_files(db, actor, inputs, choice, progress), options)
+
+
+def read_files(
+    db: Database,
+    actor: Actor,
+    inputs: Sequence[Path | Upload],
+    choice: Choice,
+    progress: Progress | None = None,
+) -> Records:
+    dimensions = study_dimensions(db, actor)
+    records = interpret(scan_files(inputs, progress), dimensions, choice)
+    check_not_empty(records)
+    return records
+
+
+def check_not_empty(records: Records) -> None:
+    """A table with only its header is fine; finding no table or transcript at all is a mistake."""
+    if not records.conversations and all(getattr(records, name).columns.empty for name in SHAPES):
+        raise InputError(" ".join(["Nothing here can be imported.", *_sentences(records)]))
+
+
+def _sentences(records: Records) -> list[str]:
+    return [f"{line}." for line in records.notes.lines()]

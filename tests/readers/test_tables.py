@@ -1,0 +1,157 @@
+import csv
+
+import pytest
+
+from annotator.errors import InputError
+from annotator.rubric import parse_rubric
+from tests.support.files import as_csv, as_workbook, read, rows, write
+
+HEADER = ["conversation_id", "turn", "rater", "risk", "quality"]
+BODY = [["007", 1, "Zoë", 7, 2.5], ["20241031145103738386", "", "NA", 1, ""]]
+CLEAN = as_csv([HEADER, *BODY])
+LONG_ID = BODY[1][0]
+EXPECTED = [
+    ("007", 1, "Zoë", "quality", 2.5),
+    ("007", 1, "Zoë", "risk", 7.0),
+    (LONG_ID, 0, "NA", "risk", 1.0),
+]
+SAVED_AS = {
+    "clean.csv": CLEAN,
+    "bom.csv": CLEAN.encode("utf-8-sig"),
+    "windows.CSV": CLEAN.encode("cp1252"),
+    "old-mac.csv": CLEAN.replace("\r\n", "\r"),
+    "unicode.txt": as_csv([HEADER, *BODY], delimiter="\t").encode("utf-16"),
+    "tabs.tsv": as_csv([HEADER, *BODY], delimiter="\t"),
+    "german.csv": "sep=;\n" + as_csv([HEADER, *BODY], delimiter=";").replace("2.5", "2,5"),
+    "titled.csv": "Ratings, site B,,,\nRater,Zoë\n\n" + CLEAN.replace("\r\n", "\r\n,,,,\r\n\r\n"),
+    "spaced.csv": as_csv([HEADER, *BODY], quoting=csv.QUOTE_ALL).replace('","', '", "'),
+    "trailing.csv": CLEAN.replace("\r\n", ",\r\n"),
+    "joined.csv": as_csv([HEADER, BODY[0], HEADER, BODY[1]]),
+    "pandas.csv": f",{','.join(HEADER)}\n0,007,1.0,Zoë,7.0,2.5\n1,{LONG_ID},,NA,1.0,\n",
+    "r.tsv": "\t".join(HEADER) + f"\n1\t007\t1\tZoë\t7\t2.5\n2\t{LONG_ID}\tNA\tNA\t1\tNA\n",
+    "labels.csv": as_csv([[" Conversation ID", "TURN ", "Rater Name", "RISK", "Quality"], *BODY]),
+    "redcap.csv": "record_id,redcap_repeat_instance,turn,rater,risk,quality,form_complete\n"
+    f"007,,,,,,\n007,1,1,Zoë,7 - marked,2.5,2\n{LONG_ID},1,,NA,1 (none),,2\n",
+    "prefixed.csv": as_csv([["transcript_id", "turn", "rater", "score__risk", "quality"], *BODY]),
+    "long.csv": "Score,Dimension,rater,turn,conversation_id\n"
+    f"7,Risk,Zoë,1,007\n2.5,quality,Zoë,1,007\n1,risk,NA,,{LONG_ID}\n",
+    "excel.xlsx": as_workbook(Notes=[["Read me"]], Data=[["Site B"], [], HEADER, *BODY]),
+}
+
+
+def ratings(path, **choices):
+    frame = read(path, "ratings", **choices).ratings.dropna(subset="score")
+    return rows(frame, "conversation_id turn rater dimension score")
+
+
+@pytest.mark.parametrize("name", SAVED_AS)
+def test_a_table_reads_the_same_however_it_was_saved(tmp_path, name):
+    assert ratings(write(tmp_path / name, SAVED_AS[name])) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("c1,0,A,3,3", "row 3, column 'turn': '0' cannot be a turn: turns count from 1"),
+        ("c1,1.5,A,3,3", "row 3, column 'turn': '1.5' is not a whole number"),
+        ("2.02E+19,1,A,3,3", "row 3, column 'conversation_id': '2.02E+19' is an id that a spread"),
+        (",1,A,3,3", "row 3, column 'conversation_id': the cell is empty"),
+        ("c1,1,,3,3", "row 3, column 'rater': the cell is empty"),
+        ("c1,1,A,high,3", "row 3, column 'risk': 'high' is not a number"),
+        ("c1,1,A,3-4,3", "row 3, column 'risk': '3-4' is not a number"),
+        ("c1,1,A,inf,3", "row 3, column 'risk': 'inf' is not a number"),
+        ('c1,1,A,3,"1,500"', "row 3, column 'quality': '1,500' could be a decimal or thousands"),
+        ("c1,1,A,3,2,5", "row 3: this row has 6 cells but the header has 5"),
+        ("c1,1,A,3", "row 3: this row has 4 cells but the header has 5"),
+        ('c1,1,"A,3,3', "row 3: a quotation mark is out of place"),
+    ],
+)
+def test_what_is_ambiguous_is_named_by_file_row_column_and_cause(tmp_path, row, message):
+    path = write(tmp_path / "site.csv", f"{','.join(HEADER)}\nc0,1,A,1,1\n{row}\n")
+    with pytest.raises(InputError) as refusal:
+        ratings(path)
+    assert f"site.csv, {message}" in str(refusal.value)
+
+
+def test_a_long_id_stored_as_a_number_in_a_workbook_is_refused(tmp_path):
+    path = write(tmp_path / "a.xlsx", as_workbook(A=[HEADER, [2.02410311451037e19, 1, "A", 1, 1]]))
+    with pytest.raises(InputError, match="an id that a spreadsheet rounded"):
+        ratings(path)
+
+
+@pytest.mark.parametrize("header", ["id,risk,Risk", "id,ID,risk"])
+def test_two_columns_for_one_thing_are_refused(tmp_path, header):
+    with pytest.raises(InputError, match="mean the same"):
+        ratings(write(tmp_path / "a.csv", f"{header}\nc1,2,3\n"))
+
+
+def test_unfamiliar_columns_can_be_mapped(tmp_path):
+    path = write(tmp_path / "a.csv", "Case,Who,How bad,quality\nc1,A,4,9\n")
+    with pytest.raises(InputError, match=r"no column is called 'conversation_id'.*--column"):
+        ratings(path)
+    columns = {"case": "conversation_id", "Who": "rater", "column 3": "risk", "quality": "ignore"}
+    assert ratings(path, columns=columns) == [("c1", 0, "A", "risk", 4.0)]
+    with pytest.raises(InputError, match="cannot be mapped to 'peril'"):
+        ratings(path, columns=columns | {"column 3": "peril"})
+    with pytest.raises(InputError, match="No table here has a column 'Cases'"):
+        ratings(path, columns={"Cases": "conversation_id"})
+
+
+def test_a_file_or_sheet_that_names_no_rater_is_one_raters(tmp_path):
+    table = [["id", "risk"], ["c1", 4]]
+    path = write(tmp_path / "expert1_ratings.csv", as_csv(table))
+    assert ratings(path) == [("c1", 0, "expert1", "risk", 4.0)]
+    assert ratings(path, name="Rater A")[0][2] == "Rater A"
+    book = write(tmp_path / "site.xlsx", as_workbook(A=table, B=table))
+    assert [row[2] for row in ratings(book)] == ["site A", "site B"]
+
+
+def test_a_judges_table_is_not_taken_for_ratings(tmp_path):
+    with pytest.raises(InputError, match="names a judge and no rater"):
+        ratings(write(tmp_path / "a.csv", "id,judge,risk\nc1,j,4\n"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["id,judge,risk,wit\nc1,j,4,5\n", "id,judge,dimension,score\nc1,j,risk,4\nc1,j,wit,5\n"],
+)
+def test_scores_outside_the_rubric_are_counted(tmp_path, text):
+    records = read(write(tmp_path / "a.csv", text))
+    assert rows(records.judge_scores, "dimension score") == [("risk", 4.0)]
+    assert records.notes.lines() == [
+        "Scores left out because their dimension is not in the rubric: 1 (wit)"
+    ]
+
+
+def test_a_table_with_none_of_the_rubrics_dimensions_is_refused(tmp_path):
+    with pytest.raises(InputError, match="The table has wit; the rubric has risk, quality"):
+        ratings(write(tmp_path / "a.csv", "id,rater,wit\nc1,A,4\n"))
+
+
+@pytest.mark.parametrize(
+    "text", ["id,rater,score\nc1,A,4\n", "id,rater,dimension,score\nc1,A,score,4\n"]
+)
+def test_a_dimension_may_be_called_score(tmp_path, text):
+    rubric = parse_rubric(
+        "{name: n, dimensions: [{key: score, label: S, min: 1, max: 9, higher_is: worse}]}"
+    )
+    assert ratings(write(tmp_path / "a.csv", text), rubric=rubric) == [("c1", 0, "A", "score", 4.0)]
+
+
+def test_seeds_are_overall_unless_they_name_a_dimension(tmp_path):
+    text = "id,turn,risk_dimension,risk_level\na,,,High\nb,NA,NA,low\nc,1,score__stigma,high_risk\n"
+    assert rows(read(write(tmp_path / "a.csv", text), "seeds").seeds, "turn dimension risk") == [
+        (0, "", "high"),
+        (0, "", "low"),
+        (1, "stigma", "high"),
+    ]
+    with pytest.raises(InputError, match="row 2, column 'risk': 'mid' is not one of high, low"):
+        read(write(tmp_path / "a.csv", "id,risk\na,mid\n"), "seeds")
+
+
+@pytest.mark.parametrize(
+    "text", ["id;turn;Mood;site\na;2;-1,5;B\n", "id,turn,measure,value\na,2,Mood,-1.5\n"]
+)
+def test_measures_are_long_or_wide(tmp_path, text):
+    measures = read(write(tmp_path / "a.csv", text), "measures").measures
+    assert rows(measures, "conversation_id turn measure value") == [("a", 2, "Mood", -1.5)]

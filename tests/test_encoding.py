@@ -1,0 +1,43 @@
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from annotator.encoding import decode
+from annotator.errors import InputError
+
+TEXT = st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff"))
+
+
+@settings(max_examples=500)
+@given(TEXT, st.sampled_from([1, 300]))
+@example("é", 1)
+@example("+/v8 a+AGE-", 1)
+@example("# coding: cp1252\nZoë", 1)
+@example("\x1b[0m 😀😀 ±½", 1)
+def test_valid_utf8_is_never_misread(text, times):
+    assert decode((text * times).encode("utf-8"), "file") == text * times
+
+
+@given(TEXT.filter(bool), st.sampled_from(["utf-8", "utf-16-le", "utf-16-be"]))
+def test_a_byte_order_mark_names_the_encoding_and_is_dropped(text, encoding):
+    assert decode(f"\ufeff{text}".encode(encoding), "file") == text
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("é", "cp1252"),
+        ("Zoë,1", "cp1252"),
+        ("rater\nMüller\nSøren\nFrançois\nÅsa Öberg\nÉloïse", "cp1252"),
+        ("I’m tired — £5, “really”", "cp1252"),
+        ("user: Привет, мне сегодня очень плохо", "cp1251"),
+    ],
+)
+def test_windows_code_pages_are_read(text, encoding):
+    assert decode(text.encode(encoding), "file") == text
+
+
+@pytest.mark.parametrize("content", [b"\x89PNG\r\n\x1a\n\0\0", "id,score".encode("utf-16-le")])
+def test_what_is_not_marked_text_is_refused_by_name(content):
+    with pytest.raises(InputError, match="picture: this is not a text file"):
+        decode(content, "picture")
