@@ -36,6 +36,7 @@ def serve(db: Database, host: str, port: int) -> None:
             *joining.ROUTES,
             *_routes("annotator.web.rater.routes"),
             *_routes("annotator.web.lead.downloads"),
+            *_routes("annotator.web.lead.judges.download"),
         ],
         middleware=[Middleware(Guard, db=db)],
         exception_handlers={AnnotatorError: error_response},
