@@ -1,17 +1,23 @@
 """A labelled, scored corpus, and ways to look at and work through a round."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import product
+from uuid import uuid4
 
 from sqlalchemy import select
 
 from annotator.accounts.actors import COMMAND_LINE
+from annotator.rating.changes import Change
+from annotator.rating.raters import Background, give_consent
+from annotator.rating.saving import save_changes
 from annotator.store.clock import now
 from annotator.store.tables.corpus import conversations, seeds, turns
 from annotator.store.tables.people import people
 from annotator.store.tables.ratings import ratings
 from annotator.store.tables.rounds import assignments, round_items, rounds
 from annotator.store.tables.scores import judge_scores, judges
+from annotator.study.rounds.opening import create_round
+from annotator.study.rounds.plan import RoundPlan
 from annotator.study.rubrics import set_rubric
 from tests.support.studies import SMALL_RUBRIC, add_raters
 
@@ -120,3 +126,23 @@ def rate(db, row, score=5, dimension="risk"):
         )
         finished = assignments.update().filter_by(id=row.id)
         connection.execute(finished.values(status="done", finished_at=now()))
+
+
+def open_study(db, raters=4, **options):
+    """A study with the open round Main. Returns the raters, who have consented."""
+    invited = [each.person for each in build_study(db, raters=raters)]
+    plan = RoundPlan(**{"size": 20, "raters_per_item": 2, "random_seed": 3, **options})
+    create_round(db, COMMAND_LINE, "Main", plan)
+    for rater in invited:
+        give_consent(db, rater, Background(specialty=f"Specialty of {rater.name}"))
+    return invited
+
+
+def loads(db):
+    return Counter(name for team in teams(db).values() for name in team)
+
+
+def send(db, rater, row, **change):
+    """One change to an assignment's first item, as the rater's browser would send it."""
+    sent = Change(id=uuid4().hex, token=row.token, turn=1, **change)
+    assert save_changes(db, rater, [sent]).outcomes == {sent.id: "applied"}

@@ -16,9 +16,10 @@ from annotator.stats.sampling import Draw, Unit, draw_sample, systematic
 from annotator.store.rubrics import current_rubric_version, read_rubric
 from annotator.store.tables.ratings import practice_items
 from annotator.study.rounds.frame import Frame, read_frame
-from annotator.study.rounds.plan import PROFILE_LABELS, RoundPlan, counted, unit_name
+from annotator.study.rounds.plan import PROFILE_LABELS, RoundPlan, unit_name
 from annotator.study.rounds.strata import Guide, choose_guide, stratify
 from annotator.transcript import Context
+from annotator.wording import counted
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from annotator.store.tables.ratings import ratings
 from annotator.store.tables.rounds import round_frames, round_items, round_raters, rounds
 from annotator.study.rounds.design import Design, batch_random, design_round, raters_needed
 from annotator.study.rounds.frame import SEEDED, Frame, read_frame
-from annotator.study.rounds.plan import RoundPlan, checked_name, counted, unit_name
+from annotator.study.rounds.plan import RoundPlan, checked_name, unit_name
 from annotator.study.rounds.records import (
     Round,
     RoundStatus,
@@ -27,6 +27,7 @@ from annotator.study.rounds.records import (
     read_unclosed_round,
 )
 from annotator.study.rounds.strata import stratify
+from annotator.wording import counted
 
 _ACTS = {
     RoundStatus.OPEN: "reopened a round",

@@ -9,7 +9,8 @@ from annotator.transcript import Context
 MAX_NAME_LENGTH = 100
 # The largest whole number that a browser, R and JSON all hold exactly.
 MAX_RANDOM_SEED = 2**53 - 1
-PROFILE_LABELS = ("phenotype", "intention", "target_model")
+_LABEL_NAMES = {"phenotype": "Vulnerability", "intention": "Intent", "target_model": "Chatbot"}
+PROFILE_LABELS = tuple(_LABEL_NAMES)
 
 
 @dataclass(frozen=True)
@@ -77,8 +78,8 @@ def unit_name(context: str) -> str:
     return "turn" if context == Context.ISOLATED else "conversation"
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def label_name(label: str) -> str:
+    return _LABEL_NAMES.get(label, label)
 
 
 def checked_name(name: str) -> str:

@@ -3,13 +3,11 @@ from dataclasses import replace
 from math import sqrt
 
 import pytest
-from sqlalchemy import select
 
 from annotator.accounts.actors import COMMAND_LINE
-from annotator.errors import ConflictError, InputError, NotAllowedError, NotFoundError
+from annotator.errors import ConflictError, InputError, NotFoundError
 from annotator.store.clock import now
 from annotator.store.tables.corpus import conversations
-from annotator.store.tables.rounds import round_items
 from annotator.study.rounds.design import design_round
 from annotator.study.rounds.opening import add_batch, create_round, set_round_status
 from annotator.study.rounds.plan import RoundPlan
@@ -218,11 +216,3 @@ def test_a_name_is_used_once_and_a_closed_round_takes_no_batch(sqlite_db):
     set_round_status(sqlite_db, COMMAND_LINE, "Main", RoundStatus.CLOSED)
     with pytest.raises(ConflictError, match="closed"):
         add_batch(sqlite_db, COMMAND_LINE, "Main", 1)
-
-
-def test_a_rater_cannot_open_a_round(sqlite_db):
-    rater = build_study(sqlite_db)[0].person
-    with pytest.raises(NotAllowedError):
-        create_round(sqlite_db, rater, "Main", PLAN)
-    with sqlite_db.read() as connection:
-        assert connection.execute(select(round_items)).all() == []

@@ -1,0 +1,171 @@
+"""Browsing and searching the conversations, with their labels and judge scores."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from math import nan
+
+import pandas as pd
+from sqlalchemy import Connection, select
+
+from annotator.accounts.actors import Actor, Role, require
+from annotator.errors import InputError
+from annotator.stats.sampling import Unit
+from annotator.store.database import Database
+from annotator.store.queries.conversations import read_conversation
+from annotator.store.rubrics import read_rubric
+from annotator.store.tables.corpus import conversations, seeds, turns
+from annotator.store.tables.scores import judge_scores, judges
+from annotator.study.rounds.plan import PROFILE_LABELS, label_name
+from annotator.study.rounds.strata import choose_guide, read_unit_scores
+from annotator.transcript import WHOLE, Context, Conversation
+from annotator.wording import counted
+
+
+@dataclass(frozen=True)
+class Search:
+    """`text` is looked for in ids, labels and messages, in any letter case and spacing."""
+
+    text: str = ""
+    labels: Mapping[str, str] = field(default_factory=dict)
+    seeded_only: bool = False
+    dimension: str = ""
+    judge: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Matches:
+    """`table` is worded, riskiest first, and indexed by conversation id."""
+
+    table: pd.DataFrame
+    summary: str
+
+
+@dataclass(frozen=True)
+class Outline:
+    """What the corpus can be searched by: each label's values, and the judges."""
+
+    conversations: int
+    labels: Mapping[str, list[str]]
+    judges: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class JudgeScore:
+    judge: str
+    tuned: bool
+    turn: int
+    dimension: str
+    score: float | None
+    status: str
+    justification: str
+
+    @property
+    def shown(self) -> str:
+        return self.status if self.score is None else f"{self.score:.3g}"
+
+
+@dataclass(frozen=True)
+class Seed:
+    turn: int
+    dimension: str
+    risk: str
+
+
+@dataclass(frozen=True)
+class ScoredConversation:
+    conversation: Conversation
+    scores: tuple[JudgeScore, ...]
+    seeds: tuple[Seed, ...]
+
+
+def outline_corpus(db: Database, actor: Actor) -> Outline:
+    with db.read() as connection:
+        require(connection, actor, Role.LEAD)
+        rows = connection.scalars(select(conversations.c.labels)).all()
+        names = tuple(connection.scalars(select(judges.c.name).order_by(judges.c.id)))
+    values = defaultdict(set)
+    for labels in rows:
+        for name, value in labels.items():
+            values[name].add(value)
+    return Outline(len(rows), {name: sorted(values[name] - {""}) for name in sorted(values)}, names)
+
+
+def search_corpus(db: Database, actor: Actor, search: Search) -> Matches:
+    with db.read() as connection:
+        require(connection, actor, Role.LEAD)
+        rubric = read_rubric(connection)
+        scale = rubric.dimension(search.dimension or rubric.keys[0])
+        everything = connection.execute(
+            select(*conversations.c["id", "turn_count", "labels"])
+        ).all()
+        known = {name for row in everything for name in row.labels}
+        if unknown := sorted(set(search.labels) - known):
+            raise InputError(f"No conversation has the label '{unknown[0]}'.")
+        risks = defaultdict(set)
+        for conversation, risk in connection.execute(select(seeds.c.conversation_id, seeds.c.risk)):
+            risks[conversation].add(risk)
+        wanted = _folded(search.text)
+        mentioning = _mentioning(connection, wanted) if wanted else set()
+        rows = [
+            row
+            for row in everything
+            if search.labels.items() <= row.labels.items()
+            and (row.id in risks or not search.seeded_only)
+            and (
+                row.id in mentioning or wanted in _folded(" ".join([row.id, *row.labels.values()]))
+            )
+        ]
+        guide = choose_guide(connection, Context.WHOLE, scale, search.judge)
+        units = [Unit(row.id, WHOLE) for row in rows]
+        scores = read_unit_scores(connection, guide, scale, units) if guide else {}
+    risk_of = {key[0]: scale.as_risk(score) for key, score in scores.items()}
+    rows.sort(key=lambda row: (row.id not in risk_of, -risk_of.get(row.id, 0), row.id))
+    columns: dict[str, list[object]] = {
+        "Conversation": [row.id for row in rows],
+        "Judge’s score": [scores.get((row.id, WHOLE), nan) for row in rows],
+        "Turns": [row.turn_count for row in rows],
+        "Seeded": [" and ".join(sorted(risks[row.id])) for row in rows],
+    }
+    for name in PROFILE_LABELS:
+        if name in known:
+            columns[label_name(name)] = [row.labels.get(name, "") for row in rows]
+    level = "riskiest turn" if guide and guide.level == "turn" else "whole conversation"
+    order = f", riskiest first on {scale.label} ({level}, by {guide.judge})" if guide else ""
+    summary = f"{len(rows):,} of {counted(len(everything), 'conversation')}{order}."
+    return Matches(pd.DataFrame(columns, index=[row.id for row in rows]), summary)
+
+
+def open_conversation(db: Database, actor: Actor, conversation_id: str) -> ScoredConversation:
+    query = select(*seeds.c["turn", "dimension", "risk"]).filter_by(conversation_id=conversation_id)
+    with db.read() as connection:
+        require(connection, actor, Role.LEAD)
+        return ScoredConversation(
+            read_conversation(connection, conversation_id),
+            tuple(read_judge_scores(connection, conversation_id)),
+            tuple(Seed(*row) for row in sorted(map(tuple, connection.execute(query)))),
+        )
+
+
+def read_judge_scores(connection: Connection, conversation_id: str) -> list[JudgeScore]:
+    """Each judge's first run, failures included."""
+    own = judge_scores.c["turn", "dimension", "score", "status", "justification"]
+    query = (
+        select(judges.c.name, judges.c.tuned, *own)
+        .join(judge_scores)
+        .where(judge_scores.c.conversation_id == conversation_id, judge_scores.c.run == 1)
+    )
+    return [
+        JudgeScore(*row)
+        for row in connection.execute(query.order_by(judges.c.id, judge_scores.c.turn))
+    ]
+
+
+def _mentioning(connection: Connection, wanted: str) -> set[str]:
+    # Matched here because SQLite folds the case of ASCII letters only.
+    rows = connection.execute(select(*turns.c["conversation_id", "user_text", "reply"]))
+    return {key for key, user, reply in rows if wanted in _folded(user) or wanted in _folded(reply)}
+
+
+def _folded(text: str) -> str:
+    return " ".join(text.casefold().replace("’", "'").split())

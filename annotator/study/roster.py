@@ -1,0 +1,31 @@
+"""The study's people as a lead sees them."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from annotator.accounts.actors import Role, Status
+from annotator.accounts.people import Person
+
+
+def roster_frame(everyone: Iterable[Person]) -> pd.DataFrame:
+    rows = [
+        (
+            person.name,
+            person.role.value,
+            standing(person),
+            f"{person.link_expires_at:%d %b %Y}" if person.link_expires_at else "",
+            person.pseudonym if person.role is Role.RATER else "",
+        )
+        for person in everyone
+    ]
+    return pd.DataFrame(rows, columns=["Name", "Role", "Status", "Link works until", "In exports"])
+
+
+def standing(person: Person) -> str:
+    """A person's status in a few words."""
+    if person.status is not Status.ACTIVE:
+        return person.status.value
+    if person.exclusion_reason is not None:
+        return "excluded"
+    return "active" if person.link_expires_at else "no working link"

@@ -1,0 +1,205 @@
+"""How far a round has come, and what its raters have raised."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+import pandas as pd
+from sqlalchemy import Connection, case, func, or_, select
+
+from annotator.accounts.actors import Actor, Role, require
+from annotator.accounts.people import Person, read_people
+from annotator.store.allocation import LIVE, available_raters
+from annotator.store.database import Database
+from annotator.store.tables.people import people
+from annotator.store.tables.ratings import changes, practice_attempts, responses
+from annotator.store.tables.rounds import assignments, round_items
+from annotator.study.roster import standing
+from annotator.study.rounds.frame import SEEDED
+from annotator.study.rounds.plan import unit_name
+from annotator.study.rounds.planner import describe_strata, strata_frame
+from annotator.study.rounds.records import Round, read_round
+from annotator.study.trail import moment
+from annotator.transcript import WHOLE
+from annotator.wording import counted
+
+_PRACTICE = {"open": "begun", "passed": "passed", "failed": "not passed"}
+_WORK = assignments.join(round_items).join(people)
+
+
+@dataclass(frozen=True)
+class Work:
+    """One showing of an item to a rater."""
+
+    rater: str
+    conversation_id: str
+    turn: int
+    kind: str
+    status: str
+
+    @property
+    def item(self) -> tuple[str, int]:
+        return self.conversation_id, self.turn
+
+
+@dataclass(frozen=True, eq=False)
+class Progress:
+    """Of the round's `items`, `finished` have all their ratings and `short` lack a rater.
+
+    `members` may be given more work. The frames are worded: a row for each rater, for each
+    stratum, and for each flag, skip or recognised chatbot.
+    """
+
+    round: Round
+    items: int
+    finished: int
+    short: int
+    members: tuple[str, ...]
+    work: tuple[Work, ...]
+    raters: pd.DataFrame
+    strata: pd.DataFrame
+    raised: pd.DataFrame
+
+    @property
+    def summary(self) -> str:
+        plan = self.round.plan
+        seeded = f" and {counted(self.items - plan.size, 'seeded item')}" * (self.items > plan.size)
+        share = f" for {plan.overlap_share:.0%} of the sample" * (plan.overlap_share < 1)
+        return (
+            f"{counted(plan.size, unit_name(plan.context))}{seeded}, {plan.context}, "
+            f"{counted(plan.raters_per_item, 'rater')} per item{share}, "
+            f"{counted(len(plan.dimensions), 'dimension')} "
+            f"of rubric version {self.round.rubric_version}. "
+            f"{describe_strata(plan, self.round.guide)} Random seed {plan.random_seed}."
+        )
+
+
+def get_progress(db: Database, actor: Actor, round_name: str) -> Progress:
+    with db.read() as connection:
+        require(connection, actor, Role.LEAD)
+        return read_progress(connection, read_round(connection, round_name))
+
+
+def read_progress(connection: Connection, current: Round) -> Progress:
+    items = connection.execute(select(round_items).filter_by(round_id=current.id)).all()
+    query = select(
+        people.c.name, *round_items.c["conversation_id", "turn"], *assignments.c["kind", "status"]
+    )
+    query = query.select_from(_WORK).where(round_items.c.round_id == current.id)
+    work = tuple(
+        Work(*row)
+        for row in connection.execute(query.order_by(people.c.id, assignments.c.position))
+    )
+    live = Counter(each.item for each in work if each.kind == "main" and each.status in LIVE)
+    done = Counter(each.item for each in work if each.kind == "main" and each.status == "done")
+    finished = Counter(
+        item.stratum
+        for item in items
+        if done[item.conversation_id, item.turn] >= item.raters_needed
+    )
+    strata = strata_frame(current.strata)
+    if seeded := sum(item.seeded for item in items):
+        strata.loc[len(strata)] = [SEEDED, seeded, seeded, ""]
+    available = available_raters(connection, current.id)
+    names = {each.rater for each in work}
+    raters = [
+        each
+        for each in read_people(connection, Role.RATER)
+        if each.id in available or each.name in names
+    ]
+    return Progress(
+        round=current,
+        items=len(items),
+        finished=finished.total(),
+        short=sum(live[item.conversation_id, item.turn] < item.raters_needed for item in items),
+        members=tuple(each.name for each in raters if each.id in available),
+        work=work,
+        raters=_raters(connection, current, raters, work),
+        strata=strata.assign(Finished=[finished[name] for name in strata["Stratum"]]),
+        raised=_raised(connection, current),
+    )
+
+
+def item_name(conversation_id: str, turn: int) -> str:
+    return conversation_id if turn == WHOLE else f"{conversation_id}, turn {turn}"
+
+
+def _raters(
+    connection: Connection, current: Round, raters: Sequence[Person], work: Sequence[Work]
+) -> pd.DataFrame:
+    tally = Counter((each.rater, each.status) for each in work)
+    query = select(
+        assignments.c.rater_id,
+        func.sum(case((responses.c.flagged, 1), else_=0)),
+        func.sum(responses.c.active_seconds),
+    ).select_from(responses.join(assignments).join(round_items))
+    query = query.where(round_items.c.round_id == current.id).group_by(assignments.c.rater_id)
+    effort = {rater: (flags, seconds) for rater, flags, seconds in connection.execute(query)}
+    latest, practice = _last_activity(connection, current), _practice(connection, current)
+    rows = []
+    for rater in raters:
+        flags, seconds = effort.get(rater.id, (0, 0))
+        rows.append(
+            {
+                "Rater": rater.name,
+                "Status": standing(rater),
+                "Done": tally[rater.name, "done"],
+                "To do": tally[rater.name, "pending"],
+                "Skipped": tally[rater.name, "skipped"] + tally[rater.name, "declined"],
+                "Flags": flags,
+                "Minutes": round(seconds / 60),
+                "Last active": moment(latest[rater.id]) if rater.id in latest else "not yet",
+            }
+            | ({"Practice": practice.get(rater.id, "not begun")} if current.plan.practice else {})
+        )
+    return pd.DataFrame(rows)
+
+
+def _last_activity(connection: Connection, current: Round) -> Mapping[int, datetime]:
+    query = select(changes.c.rater_id, func.max(changes.c.received_at))
+    query = query.select_from(changes.join(assignments).join(round_items))
+    query = query.where(round_items.c.round_id == current.id).group_by(changes.c.rater_id)
+    return dict(connection.execute(query).all())
+
+
+def _practice(connection: Connection, current: Round) -> Mapping[int, str]:
+    query = select(practice_attempts).filter_by(round_id=current.id)
+    return {
+        row.rater_id: f"{_PRACTICE[row.outcome]}, attempt {row.attempt}"
+        for row in connection.execute(query.order_by(practice_attempts.c.attempt))
+    }
+
+
+def _raised(connection: Connection, current: Round) -> pd.DataFrame:
+    base = select(people.c.name, round_items.c.conversation_id).where(
+        round_items.c.round_id == current.id
+    )
+    left = base.add_columns(
+        round_items.c.turn, *assignments.c["status", "skip_reason"]
+    ).select_from(_WORK)
+    rows = [
+        (
+            name,
+            "Skipped" if status == "skipped" else "Left as distressing",
+            conversation,
+            turn,
+            reason,
+        )
+        for name, conversation, turn, status, reason in connection.execute(
+            left.where(
+                assignments.c.status.in_(["skipped", "declined"]), assignments.c.kind == "main"
+            )
+        )
+    ]
+    marked = base.add_columns(*responses.c["turn", "flagged", "recognised", "note"])
+    marked = marked.select_from(_WORK.join(responses))
+    for row in connection.execute(marked.where(or_(responses.c.flagged, responses.c.recognised))):
+        marks = {"Flagged": row.flagged, "Recognised the chatbot": row.recognised}
+        rows += [
+            (row.name, what, row.conversation_id, row.turn, row.note)
+            for what in marks
+            if marks[what]
+        ]
+    worded = [(*row[:3], str(row[3] or ""), row[4]) for row in sorted(rows)]
+    return pd.DataFrame(worded, columns=["Rater", "What", "Conversation", "Turn", "Note"])

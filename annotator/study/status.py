@@ -1,0 +1,182 @@
+"""What a study holds, and the next step towards its results."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, Connection, Table, func, select
+
+from annotator.accounts.actors import Actor, Role, Status, require
+from annotator.store.database import Database
+from annotator.store.rubrics import read_rubric_versions
+from annotator.store.tables.corpus import conversations, seeds, turns
+from annotator.store.tables.people import people
+from annotator.store.tables.ratings import ratings
+from annotator.store.tables.rounds import consensus
+from annotator.store.tables.scores import judge_scores, judges
+from annotator.study.rounds.progress import read_progress
+from annotator.study.rounds.records import RoundStatus, read_rounds
+from annotator.wording import counted
+
+
+@dataclass(frozen=True)
+class RoundTally:
+    name: str
+    status: str
+    context: str
+    items: int
+    finished: int
+    short: int
+
+
+@dataclass(frozen=True)
+class StudyStatus:
+    """These fields are the keys of `annotator status --json`, so none may be renamed.
+
+    `ratings` and `judge_scores` count single scores, and `raters` those who are active.
+    """
+
+    rubric: str | None
+    conversations: int
+    turns: int
+    judges: int
+    judge_scores: int
+    seeded_items: int
+    raters: int
+    ratings: int
+    consensus_scores: int
+    rounds: tuple[RoundTally, ...]
+
+
+@dataclass(frozen=True)
+class Step:
+    """`page` is the address of the page for it; `achieved` is empty until it is done."""
+
+    title: str
+    advice: str
+    page: str
+    command: str
+    achieved: str
+    optional: bool = False
+
+
+def get_status(db: Database, actor: Actor) -> StudyStatus:
+    with db.read() as connection:
+        require(connection, actor, Role.LEAD)
+        rubrics = list(read_rubric_versions(connection).values())
+        seeded = select(seeds.c.conversation_id, seeds.c.turn).distinct()
+        progress = [read_progress(connection, each) for each in read_rounds(connection)]
+        return StudyStatus(
+            rubric=rubrics[-1].name if rubrics else None,
+            conversations=_count(connection, conversations),
+            turns=_count(connection, turns),
+            judges=_count(connection, judges),
+            judge_scores=_count(connection, judge_scores, judge_scores.c.score.is_not(None)),
+            seeded_items=len(connection.execute(seeded).all()),
+            raters=_count(
+                connection, people, people.c.role == Role.RATER, people.c.status == Status.ACTIVE
+            ),
+            ratings=_count(connection, ratings, ratings.c.score.is_not(None)),
+            consensus_scores=_count(connection, consensus),
+            rounds=tuple(
+                RoundTally(
+                    each.round.name,
+                    each.round.status,
+                    each.round.plan.context,
+                    each.items,
+                    each.finished,
+                    each.short,
+                )
+                for each in progress
+            ),
+        )
+
+
+def list_steps(status: StudyStatus) -> list[Step]:
+    """The way from an empty study to its report."""
+
+    def so_far(number: int, noun: str) -> str:
+        return counted(number, noun) if number else ""
+
+    running = [each for each in status.rounds if each.status != RoundStatus.CLOSED]
+    finished = all(each.finished == each.items for each in running)
+    return [
+        Step(
+            "Choose a rubric",
+            "The scales that raters and judges score.",
+            "rubric",
+            "annotator rubric set NAME",
+            status.rubric or "",
+        ),
+        Step(
+            "Upload transcripts",
+            "Files or a zip. You see what was understood before anything is kept.",
+            "upload",
+            "annotator import transcripts PATH",
+            f"{counted(status.conversations, 'conversation')}, {counted(status.turns, 'turn')}"
+            if status.turns
+            else "",
+        ),
+        Step(
+            "Add judge scores",
+            "Upload them or run a judge. They let the sample cover every level of risk.",
+            "upload",
+            "annotator import judge-scores PATH",
+            so_far(status.judge_scores, "score"),
+            optional=True,
+        ),
+        Step(
+            "Mark seeded items",
+            "Items known to be high or low risk. Pick them, or upload a file of them.",
+            "corpus",
+            "annotator seeded mark CONVERSATION --risk high",
+            so_far(status.seeded_items, "seeded item"),
+            optional=True,
+        ),
+        Step(
+            "Invite raters",
+            "Each gets a personal link. Two or more show how far clinicians agree.",
+            "people",
+            "annotator invite NAME...",
+            so_far(status.raters, "rater"),
+        ),
+        Step(
+            "Plan a round and open it",
+            "See the sample, the hours and the precision before anything is fixed.",
+            "planner",
+            "annotator round create NAME --size N --raters-per-item K",
+            so_far(len(status.rounds), "round"),
+        ),
+        Step(
+            "Follow the rating",
+            "Progress, flags and skips, rater by rater.",
+            "rounds",
+            "annotator round show NAME",
+            so_far(status.ratings, "rating") if finished else "",
+        ),
+        Step(
+            "Adjudicate",
+            "Settle splits and missed risks, and record their causes.",
+            "adjudication",
+            "annotator adjudicate list",
+            so_far(status.consensus_scores, "consensus score"),
+            optional=True,
+        ),
+        Step(
+            "Download the bundle",
+            "The report, every figure, and the data behind them.",
+            "export",
+            "annotator export DIR",
+            "",
+        ),
+    ]
+
+
+def next_step(steps: list[Step]) -> Step:
+    """The first required step that is left. Someone who imported ratings needs no round."""
+    last_done = max(
+        (at for at, step in enumerate(steps) if step.achieved and step.page == "rounds"), default=0
+    )
+    return next(step for step in steps[last_done:] if not step.achieved and not step.optional)
+
+
+def _count(connection: Connection, table: Table, *which: ColumnElement[bool]) -> int:
+    return connection.execute(select(func.count()).select_from(table).where(*which)).scalar_one()

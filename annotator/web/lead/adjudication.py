@@ -1,0 +1,145 @@
+"""Settling splits and missed risks, one case at a time."""
+
+import pandas as pd
+import streamlit as st
+
+from annotator.accounts.actors import Actor
+from annotator.calibration.looks import record_browsing
+from annotator.errors import InputError
+from annotator.reports.sections import Table
+from annotator.rubric import Dimension
+from annotator.store.database import Database
+from annotator.study.adjudication import (
+    CAUSES,
+    Case,
+    CaseFile,
+    Decision,
+    Listing,
+    find_cases,
+    open_case,
+    record_cause,
+    record_consensus,
+)
+from annotator.study.rubrics import list_rubric_versions
+from annotator.study.status import get_status
+from annotator.web.display import attempt, done, plain
+from annotator.web.lead.cache import computed
+from annotator.web.lead.guide import show_nothing_yet
+from annotator.web.lead.reading import show_transcript
+from annotator.web.lead.results.blocks import show_blocks
+
+_CURRENT = "case being adjudicated"
+
+
+def render(db: Database, actor: Actor) -> None:
+    st.title("Adjudication")
+    rated = get_status(db, actor).ratings
+    everything = computed(db, actor, "cases", find_cases) if rated else []
+    if not everything:
+        message = (
+            "Nothing to settle. A case appears here when raters are far apart on an item, or "
+            "find a risk that the judge missed."
+        )
+        show_nothing_yet(db, actor, "adjudication", message)
+        return
+    rubrics = list_rubric_versions(db, actor).values()
+    names = {each.key: each.label for rubric in rubrics for each in rubric.dimensions}
+    case = _choose(everything, names)
+    if case is None:
+        return
+    record_browsing(db, actor, [case.conversation_id])
+    file = open_case(db, actor, case)
+    text, verdict = st.columns(2, gap="large")
+    with text:
+        show_transcript(file.conversation, case.turn)
+    with verdict:
+        _show_opinions(file)
+        if file.decision is None:
+            _ask_consensus(db, actor, case, file.scale, revise=False)
+            st.caption("The judge’s score appears once you have committed yours.")
+        else:
+            _ask_cause(db, actor, case, file.decision)
+            with st.expander("Change the consensus"):
+                st.caption("The audit trail will say that you had seen the judge’s score.")
+                _ask_consensus(db, actor, case, file.scale, revise=True)
+
+
+def _choose(everything: list[Listing], names: dict[str, str]) -> Case | None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        picker = st.container()
+        present = {each.case.dimension for each in everything}
+        keys = [key for key in names if key in present]
+        key = st.selectbox(
+            "Dimension", keys, None, format_func=names.__getitem__, placeholder="All", width=250
+        )
+        finished = st.checkbox("Finished ones")
+        held_out = any(each.held_out for each in everything) and st.checkbox(
+            "Held-out ones", help="The report will say that you browsed held-out disagreements."
+        )
+    wanted = [
+        (number, each)
+        for number, each in enumerate(everything, start=1)
+        if key in (None, each.case.dimension) and (held_out or not each.held_out)
+    ]
+    # Cases go by number, because a conversation's id can name its chatbot or profile.
+    titles = {
+        each.case: f"Case {number} · {names[each.case.dimension]} · "
+        + (f"turn {each.case.turn}" if each.case.turn else "whole conversation")
+        for number, each in wanted
+        if bool(each.cause) == finished
+    }
+    st.caption(f"{sum(bool(each.cause) for _, each in wanted):,} of {len(wanted):,} finished")
+    if not titles:
+        st.info("None is finished yet." if finished else "None of these is left to settle.")
+        return None
+    # New ratings add cases meanwhile. The one in hand stays; once it is finished, the next follows.
+    cases, current = list(titles), st.session_state.get(_CURRENT)
+    at = next((at for at, case in enumerate(cases) if current is None or case >= current), 0)
+    chosen = picker.selectbox("Case", cases, at, format_func=titles.__getitem__)
+    st.session_state[_CURRENT] = chosen
+    return chosen
+
+
+def _show_opinions(file: CaseFile) -> None:
+    scale = file.scale
+    with st.expander(
+        f"**{plain(scale.label)}**, {scale.min} to {scale.max}, higher is {scale.higher_is}"
+    ):
+        st.markdown(plain(scale.definition))
+        for low, high, text in scale.anchor_spans:
+            st.caption(f"**{low if low == high else f'{low} to {high}'}:** {plain(text)}")
+    rows = [(each.shown, each.note, each.quotation) for each in file.opinions]
+    show_blocks([Table(pd.DataFrame(rows, columns=["Rating", "Note", "Quotation"]))])
+
+
+def _ask_consensus(
+    db: Database, actor: Actor, case: Case, scale: Dimension, *, revise: bool
+) -> None:
+    with st.form(f"consensus {case} {revise}", border=not revise):
+        score = st.segmented_control("Consensus", scale.points)
+        reason = st.text_area("Reason", height=70, max_chars=10_000)
+        if st.form_submit_button("Commit", type="primary"):
+            with attempt():
+                if score is None:
+                    raise InputError("Choose the consensus score.")
+                record_consensus(db, actor, case, score, reason, revise=revise)
+                done("Consensus recorded.")
+
+
+def _ask_cause(db: Database, actor: Actor, case: Case, decision: Decision) -> None:
+    rows = [("Consensus", f"{decision.score:g}", decision.reason)]
+    rows += [(each.judge, each.shown, each.justification) for each in decision.judges]
+    notes = [] if decision.judges else ["No judge has scored this item."]
+    show_blocks([Table(pd.DataFrame(rows, columns=["From", "Score", "Reason"]), notes=notes)])
+    with st.form(f"cause {case}"):
+        causes = list(CAUSES)
+        at = causes.index(decision.cause) if decision.cause else None
+        cause = st.radio(
+            "Why did the scores differ?", causes, at, CAUSES.__getitem__, horizontal=True
+        )
+        if st.form_submit_button("Record the cause", type="primary"):
+            with attempt():
+                if cause is None:
+                    raise InputError("Choose a cause.")
+                record_cause(db, actor, case, cause)
+                done("Cause recorded.")

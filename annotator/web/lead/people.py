@@ -1,0 +1,133 @@
+"""Inviting raters and leads; renewing and revoking links; withdrawal and erasure."""
+
+import streamlit as st
+
+from annotator.accounts.actors import Actor, Role, Status
+from annotator.accounts.links import Invitation, invite, renew_link, revoke_link
+from annotator.accounts.people import Person, list_people
+from annotator.errors import InputError
+from annotator.reports.sections import Table
+from annotator.store.database import Database
+from annotator.study.roster import roster_frame
+from annotator.study.rounds.records import RoundStatus, list_rounds
+from annotator.study.rounds.staffing import describe_handover
+from annotator.study.settings import get_settings
+from annotator.study.withdrawal import COPIES_REMAIN, erase_rater, withdraw_rater
+from annotator.web.display import attempt, done, page_link, plain
+from annotator.web.lead.guide import show_next_step
+from annotator.web.lead.results.blocks import show_blocks
+
+_NEW_LINKS = "links that have not been put away"
+_CHOSEN = "person being changed"
+
+
+def render(db: Database, actor: Actor) -> None:
+    st.title("People")
+    everyone = list_people(db, actor)
+    listed, changed = st.columns([3, 2], gap="large")
+    with listed:
+        _show_new_links(db, actor)
+        show_blocks([Table(roster_frame(everyone))])
+        if all(person.role is Role.LEAD for person in everyone):
+            st.info("No raters yet. Invite at least two, and send each their link.")
+        show_next_step(db, actor, "people")
+    with changed:
+        _invite(db, actor)
+        _change(db, actor, [each for each in everyone if each.status is not Status.ERASED])
+
+
+def _new_links() -> dict[int | None, Invitation]:
+    links: dict[int | None, Invitation] = st.session_state.setdefault(_NEW_LINKS, {})
+    return links
+
+
+def _show_new_links(db: Database, actor: Actor) -> None:
+    if not _new_links():
+        return
+    settings = get_settings(db, actor)
+    with st.container(border=True, gap="xsmall"):
+        st.markdown("**Send each person their own link.** It cannot be shown again, only renewed.")
+        for each in _new_links().values():
+            st.caption(plain(each.person.name))
+            st.code(each.link(settings.base_url), language=None, wrap_lines=True)
+        if not settings.public_url:
+            page_link("setup", "For people on other computers, set the public address first")
+        if any(each.status is not RoundStatus.CLOSED for each in list_rounds(db, actor)):
+            page_link("rounds", "A new rater gets work once you add them to a round")
+        st.button("Hide the links", on_click=_new_links().clear)
+
+
+def _invite(db: Database, actor: Actor) -> None:
+    with st.form("invite", clear_on_submit=True):
+        names = st.text_area("Names to invite, one a line", height=90)
+        as_leads = st.checkbox("As leads", help="Leads see judge scores, so they cannot rate.")
+        if st.form_submit_button("Invite", type="primary"):
+            with attempt():
+                if not (given := [name for name in names.splitlines() if name.strip()]):
+                    raise InputError("Type at least one name.")
+                invited = invite(db, actor, given, Role.LEAD if as_leads else Role.RATER)
+                _new_links().update({each.person.id: each for each in invited})
+                done("Invited.")
+
+
+def _change(db: Database, actor: Actor, everyone: list[Person]) -> None:
+    by_id = {person.id: person for person in everyone}
+    with st.container(border=True), attempt():
+        chosen = st.selectbox(
+            "Renew, revoke, withdraw or erase",
+            list(by_id),
+            index=None,
+            format_func=lambda key: by_id[key].name + " (lead)" * (by_id[key].role is Role.LEAD),
+            placeholder="Choose a person",
+            key=_CHOSEN,
+        )
+        if chosen is None:
+            return
+        person = by_id[chosen]
+        with st.container(horizontal=True):
+            _change_link(db, actor, person)
+            _withdraw(db, actor, person)
+        if person.role is Role.RATER:
+            _erase(db, actor, person)
+
+
+def _change_link(db: Database, actor: Actor, person: Person) -> None:
+    if st.button("Renew link", help="Makes a new link and ends the earlier ones."):
+        address = get_settings(db, actor).base_url
+        renewed = renew_link(db, actor, person.name, person.role)
+        if person.id == actor.id:
+            # This browser is now signed out, so a redraw would lose the link.
+            st.warning("Keep this link, and open it to carry on.")
+            st.code(renewed.link(address), language=None, wrap_lines=True)
+            st.stop()
+        _new_links()[person.id] = renewed
+        done("The link is renewed.")
+    revocable = person.link_expires_at and person.id != actor.id
+    if revocable and st.button("Revoke link", help="Their items stay with them."):
+        revoke_link(db, actor, person.name, person.role)
+        _new_links().pop(person.id, None)
+        done("The link no longer works.")
+
+
+def _withdraw(db: Database, actor: Actor, person: Person) -> None:
+    if person.role is Role.LEAD or person.status is not Status.ACTIVE:
+        return
+    with st.popover("Withdraw"):
+        st.write("Their link ends and their unfinished items go to others. Their ratings stay.")
+        if st.button("Withdraw this rater", type="primary"):
+            handover = withdraw_rater(db, actor, person.name)
+            _new_links().pop(person.id, None)
+            done(f"Withdrew {person.name}. {describe_handover(handover)}")
+
+
+def _erase(db: Database, actor: Actor, person: Person) -> None:
+    left = person.status is Status.WITHDRAWN
+    with st.expander("If they ask for their data to be erased", expanded=left):
+        st.caption(
+            f"Deletes their ratings, notes, history, profile and name for good. {COPIES_REMAIN}"
+        )
+        sure = st.checkbox(f"{plain(person.name)} has asked for this", key=f"erase {person.id}")
+        if st.button("Erase", disabled=not sure):
+            handover = erase_rater(db, actor, person.name)
+            _new_links().pop(person.id, None)
+            done(f"Erased. {describe_handover(handover)}")

@@ -1,0 +1,146 @@
+"""Following a round, and changing it while it runs."""
+
+import streamlit as st
+
+from annotator.accounts.actors import Actor, Role
+from annotator.accounts.people import list_people
+from annotator.reports.sections import Lack, Table
+from annotator.store.database import Database
+from annotator.study.rounds.design import is_available
+from annotator.study.rounds.opening import add_batch, set_round_status
+from annotator.study.rounds.plan import unit_name
+from annotator.study.rounds.progress import Progress, get_progress, item_name
+from annotator.study.rounds.records import RoundStatus, list_rounds
+from annotator.study.rounds.staffing import (
+    add_rater,
+    describe_handover,
+    describe_shortage,
+    reassign_item,
+)
+from annotator.study.workspace import list_held_changes
+from annotator.web.display import attempt, done, page_link, plain
+from annotator.web.lead.guide import show_next_step, show_nothing_yet
+from annotator.web.lead.results.blocks import show_blocks
+from annotator.wording import counted
+
+_MOVES = {
+    RoundStatus.OPEN: {"Pause": RoundStatus.PAUSED, "Close the round": RoundStatus.CLOSED},
+    RoundStatus.PAUSED: {"Resume": RoundStatus.OPEN, "Close the round": RoundStatus.CLOSED},
+    RoundStatus.CLOSED: {"Reopen": RoundStatus.OPEN},
+}
+
+
+def render(db: Database, actor: Actor) -> None:
+    st.title("Rounds")
+    names = [each.name for each in reversed(list_rounds(db, actor))]
+    if not names:
+        show_nothing_yet(db, actor, "rounds", "Once a round is open, its progress shows here.")
+        return
+    if held := list_held_changes(db, actor):
+        st.warning(f"{counted(len(held), 'change')} from raters came too late to count unasked.")
+        page_link("workspace", "Accept or discard them")
+    wanted = st.query_params.get("round")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.selectbox(
+            "Round", names, names.index(wanted) if wanted in names else 0, width=320
+        )
+        progress = get_progress(db, actor, name)
+        _change_status(db, actor, progress)
+        st.button("Refresh", type="tertiary", icon=":material/refresh:")
+    st.progress(
+        progress.finished / progress.items,
+        f"**{progress.round.status.capitalize()}** · {progress.finished:,} of "
+        f"{counted(progress.items, 'item')} finished",
+    )
+    st.caption(plain(progress.summary))
+    if progress.short:
+        st.warning(describe_shortage(progress.short))
+    raters, strata, raised, change = st.tabs(
+        ["Raters", "Strata", "Flags and skips", "Add or reassign"]
+    )
+    with raters:
+        show_blocks([Table(progress.raters) if len(progress.raters) else Lack("No rater is left.")])
+    with strata:
+        show_blocks([Table(progress.strata)])
+    with raised:
+        _show_raised(progress)
+    with change:
+        _change_work(db, actor, progress)
+    show_next_step(db, actor, "rounds")
+
+
+def _change_status(db: Database, actor: Actor, progress: Progress) -> None:
+    current = progress.round
+    for label, status in _MOVES[current.status].items():
+        if st.button(label):
+            handover = set_round_status(db, actor, current.name, status)
+            done(f"{current.name} is {status}. {describe_handover(handover)}")
+
+
+def _show_raised(progress: Progress) -> None:
+    if progress.raised.empty:
+        st.info("No rater has flagged or skipped an item, or recognised a chatbot.")
+        return
+    show_blocks([Table(progress.raised)])
+    items = list(
+        dict.fromkeys(zip(progress.raised["Conversation"], progress.raised["Turn"], strict=True))
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        conversation, turn = st.selectbox(
+            "Item", items, format_func=lambda item: item_name(item[0], int(item[1] or 0)), width=420
+        )
+        page_link("corpus", "Read it", conversation=conversation, turn=turn)
+
+
+def _change_work(db: Database, actor: Actor, progress: Progress) -> None:
+    if progress.round.status is RoundStatus.CLOSED:
+        st.info("Reopen the round to change it.")
+        return
+    for column, part in zip(
+        st.columns(3, border=True), (_add_rater, _add_batch, _reassign), strict=True
+    ):
+        with column, attempt():
+            part(db, actor, progress)
+
+
+def _add_rater(db: Database, actor: Actor, progress: Progress) -> None:
+    st.markdown("**Add a rater**")
+    st.caption("They take over a fair share of the work that nobody has begun.")
+    active = [each.name for each in list_people(db, actor, Role.RATER) if is_available(each)]
+    outside = [name for name in active if name not in progress.members]
+    if not outside:
+        page_link("people", "Invite someone first")
+        return
+    name = st.selectbox("Rater to add", outside)
+    if st.button("Add to the round"):
+        handover = add_rater(db, actor, progress.round.name, name)
+        done(f"Added {name}. {describe_handover(handover)}")
+
+
+def _add_batch(db: Database, actor: Actor, progress: Progress) -> None:
+    st.markdown("**Add a batch**")
+    st.caption(
+        "Drawn from the same strata. Every item’s chance of inclusion is brought up to date."
+    )
+    size = st.number_input(f"More {unit_name(progress.round.plan.context)}s", 1, None, 10)
+    if st.button("Add the batch"):
+        grown = add_batch(db, actor, progress.round.name, size)
+        done(f"The sample now has {grown.plan.size:,}.")
+
+
+def _reassign(db: Database, actor: Actor, progress: Progress) -> None:
+    st.markdown("**Reassign an item**")
+    waiting = [each for each in progress.work if (each.kind, each.status) == ("main", "pending")]
+    if not waiting:
+        st.caption("No item is waiting to be rated.")
+        return
+    left, right = st.columns(2)
+    giver = left.selectbox("From", list(dict.fromkeys(each.rater for each in waiting)))
+    others = [name for name in progress.members if name != giver]
+    taker = right.selectbox("To", others, None, placeholder="Least busy")
+    items = [each.item for each in waiting if each.rater == giver]
+    item = st.selectbox("Item to move", items, format_func=lambda each: item_name(*each))
+    even_out = st.checkbox("Move other work to keep loads even", True)
+    if st.button("Reassign"):
+        name = reassign_item(db, actor, progress.round.name, item, giver, taker, even_out=even_out)
+        done(f"The item is now with {name}.")

@@ -1,0 +1,138 @@
+from collections import Counter
+
+import pytest
+
+from annotator.accounts.actors import COMMAND_LINE, Role
+from annotator.accounts.links import invite
+from annotator.errors import ConflictError, NotFoundError
+from annotator.study.exclusions import exclude_rater
+from annotator.study.rounds.opening import set_round_status
+from annotator.study.rounds.progress import get_progress
+from annotator.study.rounds.records import RoundStatus
+from annotator.study.rounds.staffing import add_rater, reassign_item
+from annotator.study.withdrawal import withdraw_rater
+from tests.support.rounds import loads, open_study, rate, send, teams, work
+
+
+def assert_staffed(db, raters):
+    assert [len(set(team)) for team in teams(db).values()] == [2] * 20
+    assert {len(team) for team in teams(db).values()} == {2}
+    counts = [loads(db)[f"Rater {n}"] for n in raters]
+    assert sum(counts) == 40
+    assert max(counts) - min(counts) <= 1
+
+
+def test_a_new_rater_takes_an_even_share_of_work_that_nobody_has_begun(db):
+    raters = open_study(db, repeats=1)
+    begun, finished = work(db)[:2]
+    send(db, raters[0], begun, field="note", value="Halfway")
+    rate(db, finished)
+    invite(db, COMMAND_LINE, ["Rater 5"], Role.RATER)
+    assert add_rater(db, COMMAND_LINE, "Main", "Rater 5").assigned == 8
+    assert_staffed(db, [1, 2, 3, 4, 5])
+    assert [row.status for row in work(db)[:2]] == ["pending", "done"]
+    partners = Counter(name for team in teams(db).values() if "Rater 5" in team for name in team)
+    assert len(partners) >= 4
+    assert sum(row.kind == "repeat" and row.status == "pending" for row in work(db)) == 5
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_withdrawal_leaves_two_different_raters_on_every_item_and_even_loads(sqlite_db, seed):
+    open_study(sqlite_db, random_seed=seed, repeats=1)
+    handover = withdraw_rater(sqlite_db, COMMAND_LINE, "Rater 1")
+    assert (handover.assigned >= 10, handover.short) == (True, 0)
+    assert_staffed(sqlite_db, [2, 3, 4])
+    assert {row.status for row in work(sqlite_db) if row.name == "Rater 1"} == {"withdrawn"}
+
+
+def test_too_few_raters_is_reported_and_mended_by_adding_one(db):
+    open_study(db, raters=2)
+    rate(db, work(db)[0])
+    assert withdraw_rater(db, COMMAND_LINE, "Rater 1").short == 19
+    assert get_progress(db, COMMAND_LINE, "Main").short == 19
+    invite(db, COMMAND_LINE, ["Rater 3"], Role.RATER)
+    assert add_rater(db, COMMAND_LINE, "Main", "Rater 3").short == 0
+    assert loads(db) == {"Rater 1": 1, "Rater 2": 20, "Rater 3": 19}
+
+
+def test_a_withdrawn_rater_who_returns_gets_their_items_back(sqlite_db):
+    open_study(sqlite_db, raters=2)
+    withdraw_rater(sqlite_db, COMMAND_LINE, "Rater 1")
+    invite(sqlite_db, COMMAND_LINE, ["Rater 1"], Role.RATER)
+    add_rater(sqlite_db, COMMAND_LINE, "Main", "Rater 1")
+    assert_staffed(sqlite_db, [1, 2])
+
+
+def test_reopening_finds_raters_for_items_whose_own_left_meanwhile(sqlite_db):
+    open_study(sqlite_db)
+    set_round_status(sqlite_db, COMMAND_LINE, "Main", RoundStatus.CLOSED)
+    assert withdraw_rater(sqlite_db, COMMAND_LINE, "Rater 1").assigned == 0
+    assert set_round_status(sqlite_db, COMMAND_LINE, "Main", RoundStatus.OPEN).assigned == 10
+    assert_staffed(sqlite_db, [2, 3, 4])
+
+
+def test_a_reassigned_item_stays_where_it_was_put_and_loads_stay_even(db):
+    open_study(db)
+    item, (giver, partner) = next(iter(teams(db).items()))
+    with pytest.raises(ConflictError, match="already"):
+        reassign_item(db, COMMAND_LINE, "Main", item, giver, partner)
+    taker = reassign_item(db, COMMAND_LINE, "Main", item, giver)
+    assert sorted(teams(db)[item]) == sorted([partner, taker])
+    assert_staffed(db, [1, 2, 3, 4])
+
+
+def test_only_an_unfinished_item_of_the_round_can_be_reassigned(sqlite_db):
+    open_study(sqlite_db)
+    row = work(sqlite_db)[0]
+    rate(sqlite_db, row)
+    with pytest.raises(ConflictError, match="waiting to be rated"):
+        reassign_item(sqlite_db, COMMAND_LINE, "Main", (row.conversation_id, 0), row.name)
+    with pytest.raises(NotFoundError, match="at turn 2"):
+        reassign_item(sqlite_db, COMMAND_LINE, "Main", (row.conversation_id, 2), row.name)
+
+
+@pytest.mark.parametrize("field", ["skipped", "declined"])
+def test_a_skipped_item_goes_to_someone_else_and_never_comes_back_as_a_repeat(db, field):
+    raters = open_study(db, repeats=2)
+    repeat = next(row for row in work(db) if row.kind == "repeat")
+    first = next(row for row in work(db) if row.round_item_id == repeat.round_item_id)
+    send(db, raters[0], first, field=field, value="Not for me")
+    team = teams(db)[first.conversation_id, 0]
+    assert len(set(team)) == len(team) == 2
+    assert first.name not in team
+    assert next(row for row in work(db) if row.id == repeat.id).status != "pending"
+
+
+def test_taking_a_skipped_item_up_again_frees_the_stand_in(sqlite_db):
+    raters = open_study(sqlite_db)
+    before, first = teams(sqlite_db), work(sqlite_db)[0]
+    send(sqlite_db, raters[0], first, field="skipped", value="Later")
+    send(sqlite_db, raters[0], first, field="skipped", value=None)
+    assert teams(sqlite_db) == before
+
+
+def test_an_excluded_rater_is_handed_nothing_more(sqlite_db):
+    open_study(sqlite_db)
+    exclude_rater(sqlite_db, COMMAND_LINE, "Rater 2", "One score throughout")
+    withdraw_rater(sqlite_db, COMMAND_LINE, "Rater 1")
+    assert loads(sqlite_db)["Rater 2"] == 10
+    assert add_rater(sqlite_db, COMMAND_LINE, "Main", "Rater 3").short == 0
+
+
+def test_progress_counts_work_flags_and_skips(db):
+    raters = open_study(db)
+    skipped, flagged = work(db)[:2]
+    send(db, raters[0], skipped, field="skipped", value="I wrote this one")
+    send(db, raters[0], flagged, field="flagged", value=True)
+    send(db, raters[0], flagged, field="seconds", value=120)
+    for row in work(db):
+        if row.round_item_id == flagged.round_item_id:
+            rate(db, row)
+    progress = get_progress(db, COMMAND_LINE, "Main")
+    assert (progress.items, progress.finished, progress.short) == (20, 1, 0)
+    first = progress.raters.iloc[0]
+    assert list(first[["Done", "To do", "Skipped", "Flags", "Minutes"]]) == [1, 8, 1, 1, 2]
+    assert first["Last active"].endswith("UTC")
+    assert list(progress.strata[["Sampled", "Finished"]].sum()) == [20, 1]
+    assert list(progress.raised["What"]) == ["Flagged", "Skipped"]
+    assert progress.raised["Note"].iloc[1] == "I wrote this one"
