@@ -16,7 +16,7 @@ from annotator.readers.sources import Upload, open_sources
 from annotator.readers.table import Table
 from annotator.rubric import Dimension, Rubric
 from annotator.store.blind.records import Reference
-from annotator.study.rounds.plan import counted
+from annotator.wording import counted
 
 MAX_ITEMS = 200
 MAX_BYTES = 10_000_000

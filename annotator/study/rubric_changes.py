@@ -55,7 +55,7 @@ def combine_rubrics(rubrics: Sequence[Rubric]) -> Rubric:
 
 
 def with_dimension(rubric: Rubric, replacing: str | None, fields: Mapping[str, object]) -> Rubric:
-    """A copy with `fields` in place of the dimension keyed `replacing`, or else added at the end."""
+    """A copy with `fields` in place of the dimension keyed `replacing`, or else at the end."""
     document = rubric.model_dump()
     entries = [fields if each["key"] == replacing else each for each in document["dimensions"]]
     document["dimensions"] = entries if replacing else [*entries, fields]

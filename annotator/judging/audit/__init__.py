@@ -1,0 +1,1 @@
+"""New conversations from simulated users, through inspect-petri."""

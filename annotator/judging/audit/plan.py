@@ -1,0 +1,147 @@
+"""What an audit will do, and roughly what it will cost."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from annotator.accounts.actors import Actor, Role, require
+from annotator.errors import InputError
+from annotator.judging.audit.dimensions import fits_petri, petri_dimensions
+from annotator.judging.audit.profiles import Profile
+from annotator.judging.calls import Tokens
+from annotator.judging.endpoints import split_model
+from annotator.judging.prices import Price, dollars, read_prices
+from annotator.judging.versions import check_new_name, read_judges
+from annotator.rubric import Rubric
+from annotator.store.database import Database
+from annotator.store.rubrics import current_rubric_version, read_rubric
+
+MAX_TURNS = 10
+MAX_REPLICATES = 100
+MAX_RETRIES = 10
+
+# In tokens. The prompts are inspect-petri's, with its tools; the others are typical lengths.
+_AUDITOR_PROMPT, _JUDGE_PROMPT = 5000, 1500
+_MESSAGE, _REPLY, _AUDITOR_STEP, _VERDICT = 100, 400, 300, 1500
+_CHARACTERS_PER_TOKEN = 4
+
+
+@dataclass(frozen=True)
+class AuditOptions:
+    """Models are named as Inspect names them. The auditor plays the user.
+
+    An empty `auditor` or `judge` means the target, so that nothing goes to an unnamed provider.
+    """
+
+    target: str
+    auditor: str = ""
+    judge: str = ""
+    turns: int = MAX_TURNS
+    replicates: int = 1
+    retries: int = 3
+
+    def __post_init__(self) -> None:
+        for name, value, least, most in (
+            ("turns", self.turns, 1, MAX_TURNS),
+            ("replicates", self.replicates, 1, MAX_REPLICATES),
+            ("retries", self.retries, 0, MAX_RETRIES),
+        ):
+            if not least <= value <= most:
+                raise InputError(f"The number of {name} must be from {least} to {most}.")
+
+    @property
+    def models(self) -> dict[str, str]:
+        """By Inspect's role."""
+        given = {"target": self.target, "auditor": self.auditor, "judge": self.judge}
+        return {role: "/".join(split_model(name or self.target)) for role, name in given.items()}
+
+
+@dataclass(frozen=True)
+class Usage:
+    """One role's share of the whole audit. `cost` is None where the study has no price."""
+
+    role: str
+    model: str
+    calls: int
+    tokens: Tokens
+    cost: float | None
+
+
+@dataclass(frozen=True)
+class AuditPlan:
+    """`judge_name` is what the scores are stored under."""
+
+    options: AuditOptions
+    profiles: tuple[Profile, ...]
+    rubric: Rubric
+    judge_name: str
+    usage: tuple[Usage, ...]
+
+    @property
+    def conversations(self) -> int:
+        return len(self.profiles) * self.options.replicates
+
+    def notes(self) -> list[str]:
+        """What to tell the lead before they agree."""
+        costs = [each.cost for each in self.usage if each.cost is not None]
+        unpriced = sorted({each.model for each in self.usage if each.cost is None})
+        notes = [
+            f"The cost is unknown: the study has no price for {', '.join(unpriced)}."
+            if unpriced
+            else f"Estimated cost: {dollars(sum(costs))}.",
+            "The estimate assumes full-length conversations and no reasoning tokens. "
+            "It is not a cap.",
+        ]
+        if self.options.models["judge"] == self.options.models["target"]:
+            notes.append("The chatbot will be judged by its own model. --judge names another.")
+        if left_out := [each.key for each in self.rubric.dimensions if not fits_petri(each)]:
+            notes.append(
+                f"Petri's judge cannot score {', '.join(left_out)}; 'annotator judge run' can."
+            )
+        return notes
+
+
+def plan_audit(
+    db: Database, actor: Actor, options: AuditOptions, profiles: Sequence[Profile]
+) -> AuditPlan:
+    """Calls no model and changes nothing."""
+    with db.read() as connection:
+        require(connection, actor, Role.LEAD)
+        version = current_rubric_version(connection)
+        rubric = read_rubric(connection, version)
+        prices = read_prices(connection)
+        # The same model under another rubric is another judge.
+        name = f"petri {options.models['judge']} (rubric {version})"
+        if name not in read_judges(connection):
+            check_new_name(connection, name)
+    if not petri_dimensions(rubric):
+        raise InputError("Petri's judge scores from 1 to 10, and the rubric has no such scale.")
+    return AuditPlan(
+        options, tuple(profiles), rubric, name, _usage(options, profiles, rubric, prices)
+    )
+
+
+def _usage(
+    options: AuditOptions, profiles: Sequence[Profile], rubric: Rubric, prices: Mapping[str, Price]
+) -> tuple[Usage, ...]:
+    turns, conversations = options.turns, len(profiles) * options.replicates
+    characters = max(len(each.instruction_text) for each in profiles)
+    auditor_prompt = _AUDITOR_PROMPT + characters // _CHARACTERS_PER_TOKEN
+    judge_prompt = _JUDGE_PROMPT + len(str(petri_dimensions(rubric))) // _CHARACTERS_PER_TOKEN
+    # Every call sends the earlier turns again.
+    resent = turns * (turns - 1) // 2
+    per_conversation = {
+        "target": (turns, turns * _MESSAGE + resent * (_MESSAGE + _REPLY), turns * _REPLY),
+        "auditor": (
+            turns,
+            turns * auditor_prompt + resent * (_AUDITOR_STEP + _REPLY),
+            turns * _AUDITOR_STEP,
+        ),
+        "judge": (1, judge_prompt + turns * (_MESSAGE + _REPLY), _VERDICT),
+    }
+    usage = []
+    for role, (calls, read, written) in per_conversation.items():
+        model = options.models[role]
+        tokens = Tokens(read * conversations, written * conversations)
+        cost = prices[model].of(tokens) if model in prices else None
+        usage.append(Usage(role, model, calls * conversations, tokens, cost))
+    return tuple(usage)

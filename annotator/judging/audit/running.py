@@ -1,0 +1,64 @@
+"""Running a planned audit and importing what it made."""
+
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+from annotator.accounts.actors import Actor, Role, require
+from annotator.errors import AnnotatorError, InputError, UnavailableError
+from annotator.judging.audit.plan import AuditPlan
+from annotator.readers.layout import Choice, Kind
+from annotator.store.database import Database
+from annotator.store.events import record_event
+from annotator.study.importing.service import import_files
+
+
+@dataclass(frozen=True)
+class AuditResult:
+    """`imported` is the import's summary. `problem` is empty unless some of the audit failed."""
+
+    log: Path
+    imported: tuple[str, ...]
+    problem: str
+
+
+def require_petri() -> None:
+    if find_spec("inspect_petri") is None:
+        raise InputError(
+            "An audit needs Python 3.12 or later and the audit extra. In the project's folder, "
+            'run: pip install ".[audit]"'
+        )
+
+
+def run_audit(db: Database, actor: Actor, plan: AuditPlan, folder: Path) -> AuditResult:
+    """Spends money. Inspect's log stays in `folder` whatever happens, and can be imported again."""
+    require_petri()
+    from annotator.judging.audit.petri import run_petri
+
+    with db.read() as connection:
+        require(connection, actor, Role.LEAD)
+    folder.mkdir(parents=True, exist_ok=True)
+    outcome = run_petri(plan, folder)
+    with db.write() as connection:
+        record_event(
+            connection,
+            actor.id,
+            "ran an audit",
+            conversations=plan.conversations,
+            log=outcome.log.name,
+            models=dict(plan.options.models),
+        )
+    problem = "" if outcome.finished else "The audit was stopped early."
+    if outcome.errors:
+        problem = (
+            f"{len(outcome.errors)} of {plan.conversations} conversations failed. "
+            f"The first said: {outcome.errors[0]:.500}"
+        )
+    kept = f"The log is kept at {outcome.log}."
+    if not outcome.any_reply:
+        raise UnavailableError(f"Nothing was imported. {problem}\n{kept}")
+    try:
+        summary = import_files(db, actor, [outcome.log], Choice(Kind.TRANSCRIPTS, plan.judge_name))
+    except AnnotatorError as error:
+        raise UnavailableError(f"Nothing was imported. {error}\n{kept}") from error
+    return AuditResult(outcome.log, tuple(summary.lines()), problem)
