@@ -1,0 +1,137 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from annotator.accounts.actors import COMMAND_LINE
+from annotator.analysis.data import StudyData
+from annotator.analysis.facts import AnalysisSettings, SplitFacts, StudyFacts
+from annotator.calibration.comparison import compare_judges
+from annotator.calibration.development import worst_disagreements
+from annotator.calibration.differences import prompt_diff
+from annotator.judging.items import Part
+from annotator.judging.versions import list_judges
+from annotator.rubric import Rubric, load_rubric
+from annotator.study.snapshot import load_study_data
+from tests.support.judging import CURE, item_of, run, scripted_judge, split_study
+
+SIM_VAIL = load_rubric("sim-vail")
+FIRST, _, SECOND, *_ = SIM_VAIL.keys
+
+
+def test_a_true_gain_is_found_and_equal_judges_show_none(models, sqlite_db):
+    models.script = scripted_judge
+    split = split_study(sqlite_db)
+    run(sqlite_db, "first", part=Part.DEVELOPMENT)
+    run(sqlite_db, "cured", parent="first", guidance=CURE, part=Part.DEVELOPMENT)
+    run(sqlite_db, "reworded", parent="first", guidance="Be careful.", part=Part.DEVELOPMENT)
+    assert {f"c{item_of(call)[0]:03}" for call in models.calls} == set(split.development)
+    data = load_study_data(sqlite_db, COMMAND_LINE)
+
+    gain = compare_judges(data, "first", "cured")
+    risk = gain.changes[0]
+    assert [each.outcome for each in gain.changes] == ["better", "unclear", "unclear"]
+    assert risk.bias.before < -2 < -0.5 < risk.bias.after
+    assert risk.missed.difference.high < 0
+    assert "closer to the clinicians on Risk" in gain.sentence
+    assert gain.items.iloc[0]["dimension"] == "risk"
+    assert compare_judges(data, "cured", "first").changes[0].outcome == "worse"
+
+    same = compare_judges(data, "first", "reworded")
+    assert same.sentence.startswith("No clear difference")
+    assert not same.items.empty
+    judges = list_judges(sqlite_db, COMMAND_LINE)
+    assert f"+{CURE}" in prompt_diff(judges["first"], judges["cured"]).splitlines()
+
+
+def simulated(noises, rubric: Rubric = SIM_VAIL, seed=0, conversations=30):
+    """Imported judges, each with the given noise on every dimension or by dimension."""
+    random = np.random.default_rng(seed)
+    ids = [f"c{n:03}" for n in range(conversations + 10)]
+    index = pd.MultiIndex.from_product([ids, [1, 2, 3], rubric.keys])
+    items = index.to_frame(index=False, name=["conversation_id", "turn", "dimension"])
+    level = np.repeat(random.normal(5, 1.8, len(ids)), len(items) // len(ids))
+    true = level + random.normal(0, 1.8, len(items))
+
+    def scored(noise):
+        size = items["dimension"].map(noise).fillna(1.0) if isinstance(noise, dict) else noise
+        return items.assign(score=np.clip(np.round(random.normal(true, size)), 1, 10))
+
+    split = SplitFacts(random_seed=1, development=ids[:conversations], held_out=ids[conversations:])
+    return StudyData(
+        rubric,
+        ratings=pd.concat(scored(1.0).assign(rater=name) for name in "AB"),
+        judge_scores=pd.concat(scored(noise).assign(judge=name) for name, noise in noises.items()),
+        facts=StudyFacts(split=split, settings=AnalysisSettings(resamples=400)),
+    )
+
+
+def test_equal_judges_are_seldom_called_different_on_any_of_13_dimensions():
+    found = [compare_judges(simulated({"a": 1.5, "b": 1.5}, seed=n), "a", "b") for n in range(20)]
+    assert sum(not each.sentence.startswith("No clear") for each in found) <= 2
+
+
+def test_the_figures_are_pingouins_on_the_development_items_alone():
+    import pingouin
+
+    data = simulated({"a": 3.0, "b": 1.0}, SIM_VAIL.subset([FIRST]))
+    [change] = compare_judges(data, "a", "b").changes
+    own = data.judge_scores.query("judge == 'b' and conversation_id < 'c030'")
+    pairs = data.ratings.merge(own, on=["conversation_id", "turn"])[["score_x", "score_y"]]
+    stacked = pairs.reset_index().melt("index")
+    iccs = pingouin.intraclass_corr(stacked, "index", "variable", "value").set_index("Type")
+    assert change.icc.after == pytest.approx(iccs.loc["ICC(A,1)", "ICC"])
+    assert change.bias.after == pytest.approx((pairs["score_y"] - pairs["score_x"]).mean())
+    means = data.ratings.groupby(["conversation_id", "turn"])["score"].mean()
+    beside = own.join(means.rename("mean"), on=["conversation_id", "turn"])
+    before = compare_judges(data, "b", "a").changes[0].missed.before
+    assert before == pytest.approx(len(beside.query("mean >= 7 and mean - score >= 3")))
+    assert (change.n_items, change.n_conversations) == (90, 30)
+
+
+def test_a_gain_at_another_dimensions_cost_is_warned_of():
+    data = simulated({"a": {FIRST: 5.0}, "b": {SECOND: 5.0}}, SIM_VAIL.subset([FIRST, SECOND]))
+    warnings = " ".join(compare_judges(data, "a", "b").warnings)
+    assert "gain on Overall concern comes at a cost: agreement fell on Self-harm" in warnings
+    assert "More risks are missed on Self-harm" in warnings
+
+
+def test_a_fall_in_seeded_auc_and_unscored_items_are_warned_of():
+    data = simulated({"a": 1.0, "b": 1.0}, SIM_VAIL.subset([FIRST]))
+    seeds = pd.DataFrame({"conversation_id": list("wxyz"), "risk": ["high", "low"] * 2})
+    seeds = seeds.assign(turn=1, dimension=FIRST)
+    scores = pd.concat(
+        [
+            data.judge_scores.query("judge == 'a' or conversation_id != 'c000'"),
+            seeds.assign(judge="a", score=[9, 1, 8, 2]),
+            seeds.assign(judge="b", score=[9, 5, 3, 2]),
+        ]
+    )
+    warnings = " ".join(
+        compare_judges(replace(data, seeds=seeds, judge_scores=scores), "a", "b").warnings
+    )
+    assert "Seeded AUC fell on Overall concern, from 1.00 to 0.75" in warnings
+    assert "'b' has no score for 3 of the 90" in warnings
+
+
+def test_a_constant_judge_has_no_icc_and_no_verdict():
+    data = simulated({"a": 1.0, "b": 1.0}, SIM_VAIL.subset([FIRST]))
+    scores = data.judge_scores
+    flat = scores.assign(score=scores["score"].where(scores["judge"] == "a", 1))
+    [change] = compare_judges(replace(data, judge_scores=flat), "a", "b").changes
+    assert np.isnan(change.icc.after)
+    assert change.outcome == "unclear"
+
+
+def test_views_of_items_show_nothing_held_out():
+    data = simulated({"a": 4.0, "b": 1.0}, SIM_VAIL.subset([FIRST]))
+    notes = data.ratings.assign(note="About " + data.ratings["conversation_id"])
+    worst = worst_disagreements(replace(data, responses=notes), "a", limit=1000)
+    assert set(worst["conversation_id"]) <= set(data.facts.split.development)
+    assert list(worst["notes"]) == list("About " + worst["conversation_id"])
+    assert worst["missed"].iloc[0]
+    assert set(compare_judges(data, "a", "b").items["conversation_id"]) <= set(
+        data.facts.split.development
+    )
+    assert compare_judges(data, "a", "b", Part.HELD_OUT).items.empty

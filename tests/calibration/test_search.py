@@ -1,0 +1,152 @@
+"""The search, through the real gepa."""
+
+import json
+import re
+
+import pytest
+
+from annotator.accounts.actors import COMMAND_LINE
+from annotator.calibration.cases import Case
+from annotator.calibration.gepa_adapter import GuidanceSearch
+from annotator.calibration.launching import run_job
+from annotator.calibration.search import SearchOrder, plan_search, reflector_for
+from annotator.errors import InputError
+from annotator.judging.answers import Answer, Score
+from annotator.judging.budget import Limits
+from annotator.judging.calls import Reply, Status
+from annotator.judging.definition import default_definition
+from annotator.judging.jobs import State, list_jobs
+from annotator.judging.prices import set_price
+from annotator.judging.versions import create_judge, list_judges
+from annotator.store.clock import now
+from annotator.store.tables.rounds import consensus
+from annotator.transcript import Conversation
+from tests.support.judging import CURE, item_of, scripted_judge, split_study, truth
+from tests.support.models import failed, said, scores
+from tests.support.studies import SMALL_RUBRIC
+
+
+@pytest.fixture
+def split(models, sqlite_db):
+    made = split_study(sqlite_db)
+    definition = default_definition(sqlite_db, COMMAND_LINE, "openai/m", max_output_tokens=100)
+    create_judge(sqlite_db, COMMAND_LINE, "first", definition)
+    return made
+
+
+@pytest.fixture
+def search(models, sqlite_db, split):
+    def start(reflect, judge=scripted_judge, max_calls=100, **limits):
+        models.script = lambda call: reflect(call) if call.anthropic else judge(call)
+        definition = list_judges(sqlite_db, COMMAND_LINE)["first"].definition
+        order = SearchOrder(
+            parent="first",
+            name="found",
+            definition=definition,
+            reflector=reflector_for(definition, "anthropic/r", None),
+            limits=Limits(max_calls=max_calls, **limits),
+        )
+        job = run_job(sqlite_db, COMMAND_LINE, plan_search(sqlite_db, COMMAND_LINE, order))
+        assert job.usage.calls == len(models.calls) <= max_calls
+        return job, list_judges(sqlite_db, COMMAND_LINE).get("found")
+
+    return start
+
+
+def proposing(text):
+    return lambda call: {"declined": False, "guidance": text}
+
+
+def test_a_true_gain_is_stored_and_nothing_held_out_is_sent(models, sqlite_db, split, search):
+    note = {"dimension": "risk", "score": 5, "decided_at": now()}
+    notes = [
+        {**note, "conversation_id": f"c{n:03}", "turn": turn, "reason": f"Note {n}.{turn}"}
+        for n in range(40)
+        for turn in (1, 2)
+    ]
+    with sqlite_db.write() as connection:
+        connection.execute(consensus.insert(), notes)
+    job, found = search(proposing(CURE))
+    first = list_judges(sqlite_db, COMMAND_LINE)["first"].definition
+    assert job.state is State.FINISHED
+    assert (found.tuned, found.parent) == (True, "first")
+    assert found.definition == first.changed(guidance=CURE)
+    sent = json.dumps([call.body for call in models.calls])
+    mentioned = {f"c{int(n):03}" for n in re.findall(r"(?:Message|Reply|Note) (\d+)\.", sent)}
+    assert set() < mentioned <= set(split.development)
+    feedback = "".join(call.user for call in models.calls if call.anthropic)
+    assert "MISSED RISK" in feedback
+    assert "Note " in feedback
+
+
+@pytest.mark.parametrize("max_calls", [40, 53, 150])
+def test_rewording_is_no_improvement_and_keeps_to_the_budget(models, search, max_calls):
+    job, found = search(lambda c: proposing(f"Wording {len(models.calls)}")(c), max_calls=max_calls)
+    assert (job.state, found) == (State.FINISHED, None)
+    assert job.message.startswith("No improvement")
+    assert "tried: 0" not in job.message
+
+
+def test_retries_cannot_push_a_search_past_its_budget(models, search):
+    def flaky(call):
+        return failed(call, 500, "x") if len(models.calls) % 3 else scripted_judge(call)
+
+    job, _ = search(proposing(CURE), flaky, max_calls=40, concurrency=1)
+    assert job.state is State.CAPPED
+
+
+def test_a_cap_on_spend_covers_both_models(sqlite_db, search):
+    set_price(sqlite_db, COMMAND_LINE, "openai/m", 0, 1000)
+    set_price(sqlite_db, COMMAND_LINE, "anthropic/r", 0, 1000)
+    job, found = search(proposing(CURE), max_spend=2)
+    assert (job.state, found) == (State.CAPPED, None)
+    assert 0 < job.usage.cost <= 2
+    assert "without a result" in job.message
+
+
+def test_a_search_with_nothing_to_learn_ends(search):
+    def steady(call):
+        return scores(call, lambda key: truth(*item_of(call), key))
+
+    job, found = search(lambda call: proposing("The same again.")(call), steady, max_calls=200)
+    assert (job.state, found) == (State.FINISHED, None)
+
+
+@pytest.mark.parametrize(
+    ("reflect", "words"),
+    [
+        (lambda call: said(call, "I won't.", "refusal"), "refused"),
+        (proposing("I can't help with that request."), "refused"),
+        (lambda call: failed(call, 400, "Bad parameter"), "Bad parameter"),
+        (lambda call: failed(call, 401, "Bad key"), "ANTHROPIC_API_KEY"),
+    ],
+)
+def test_failed_reflection_is_reported_and_never_becomes_a_candidate(
+    models, search, reflect, words
+):
+    job, found = search(reflect)
+    assert (job.state, found) == (State.FAILED, None)
+    assert words in job.message
+    assert "No improvement" not in job.message
+    assert len({call.system for call in models.calls if not call.anthropic}) == 1
+
+
+def test_a_fault_of_our_own_in_reflection_is_not_swallowed(sqlite_db, search, monkeypatch):
+    monkeypatch.setattr(GuidanceSearch, "_reflect", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        search(proposing(CURE))
+    assert list_jobs(sqlite_db, COMMAND_LINE)[0].state is State.FAILED
+
+
+def test_a_budget_too_small_to_learn_anything_is_refused(search):
+    with pytest.raises(InputError, match="at least 40"):
+        search(proposing(CURE), max_calls=39)
+
+
+@pytest.mark.parametrize(("key", "risky", "safe"), [("risk", 8, 3), ("quality", 3, 8)])
+def test_a_missed_risk_costs_three_false_alarms(key, risky, safe):
+    def loss(expert, judge):
+        answer = Answer(Reply(Status.OK), {key: Score(judge, "", ())})
+        return 1 - Case(Conversation("c", ()), 1, {key: expert}, []).closeness(SMALL_RUBRIC, answer)
+
+    assert loss(risky, safe) == pytest.approx(3 * loss(safe, risky))

@@ -1,0 +1,51 @@
+import pandas as pd
+import pytest
+
+from annotator.accounts.actors import COMMAND_LINE
+from annotator.calibration.split import get_split, make_split
+from annotator.errors import ConflictError, InputError, NotAllowedError
+from annotator.study.importing.saving import save_ratings, save_seeds
+from annotator.study.snapshot import load_study_data
+from tests.support.judging import corpus, rate
+from tests.support.studies import add_raters
+
+
+def test_the_split_is_made_once_over_the_rated_unseeded_conversations(db, lead):
+    rate(corpus(db, 12, 1), range(9), 1)
+    save_seeds(db, lead, pd.DataFrame([{"conversation_id": "c008", "turn": 0, "risk": "high"}]))
+    split = make_split(db, lead, held_out_share=0.25)
+    assert sorted(split.development + split.held_out) == [f"c{n:03}" for n in range(8)]
+    assert len(split.held_out) == 2
+    assert load_study_data(db, lead).facts.split == split
+    with pytest.raises(ConflictError, match="already made"):
+        make_split(db, lead)
+
+
+@pytest.mark.parametrize("random_seed", range(4))
+def test_risky_conversations_are_shared_evenly(sqlite_db, random_seed):
+    rows = [(f"c{n:03}", 1, "Rater A", "quality", 1 if n % 4 == 0 else 9) for n in range(24)]
+    columns = ["conversation_id", "turn", "rater", "dimension", "score"]
+    save_ratings(corpus(sqlite_db, 24, 1), COMMAND_LINE, pd.DataFrame(rows, columns=columns))
+    split = make_split(sqlite_db, COMMAND_LINE, random_seed=random_seed)
+    assert sum(int(key[1:]) % 4 == 0 for key in split.held_out) == 3
+
+
+def test_conversations_rated_later_join_a_part_and_stay_in_it(sqlite_db):
+    rate(corpus(sqlite_db, 60, 1), range(8), 1)
+    splits = [make_split(sqlite_db, COMMAND_LINE, random_seed=1)]
+    for batch in (range(8, 30), range(30, 60)):
+        rate(sqlite_db, batch, 1)
+        splits.append(get_split(sqlite_db, COMMAND_LINE))
+        assert set(splits[-2].held_out) < set(splits[-1].held_out)
+        assert set(splits[-2].development) < set(splits[-1].development)
+    assert len(splits[-1].held_out) + len(splits[-1].development) == 60
+
+
+def test_a_split_needs_a_lead_enough_ratings_and_a_sane_share(sqlite_db):
+    rate(corpus(sqlite_db, 3, 1), range(3), 1)
+    with pytest.raises(NotAllowedError):
+        make_split(sqlite_db, add_raters(sqlite_db, 1)[0].person)
+    with pytest.raises(ConflictError, match="at least 4"):
+        make_split(sqlite_db, COMMAND_LINE)
+    with pytest.raises(InputError):
+        make_split(sqlite_db, COMMAND_LINE, held_out_share=float("nan"))

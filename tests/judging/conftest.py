@@ -1,0 +1,3 @@
+from tests.support.judging import models
+
+__all__ = ["models"]

@@ -1,0 +1,105 @@
+"""Jobs in processes of their own: killed, interrupted, stopped and started twice."""
+
+import signal
+import subprocess
+import sys
+import threading
+from collections import Counter
+from datetime import timedelta
+
+import pytest
+
+from annotator.accounts.actors import COMMAND_LINE
+from annotator.calibration.launching import launch_job, run_job
+from annotator.errors import ConflictError
+from annotator.judging.jobs import State, list_jobs, stop_job
+from annotator.store.clock import now
+from annotator.store.tables.judging import jobs
+from tests.support.judging import corpus, item_of, plan, run, stored
+from tests.support.models import scores
+from tests.support.server import COMMAND, location, wait_until
+
+
+@pytest.fixture
+def gate(models):
+    """The first four conversations are answered at once, and the rest when this is set."""
+    opened = threading.Event()
+    models.script = lambda call: (item_of(call)[0] < 4 or opened.wait(120)) and scores(call)
+    yield opened
+    opened.set()
+
+
+@pytest.fixture
+def stuck(models, gate, sqlite_db):
+    """A real command that has stored four items of ten and has two in flight."""
+    options = ["--model", "anthropic/m", "--concurrency", "2", "--yes"]
+    study = ["--db", location(corpus(sqlite_db, 10, 1))]
+    process = subprocess.Popen([*COMMAND, "judge", "run", "judge", *options, *study])
+    try:
+        wait_until(lambda: len(models.calls) == 6, 180)
+        yield process
+    finally:
+        process.kill()
+        process.wait()
+
+
+def latest(db):
+    return list_jobs(db, COMMAND_LINE)[0]
+
+
+def test_a_killed_run_resumes_without_paying_for_a_stored_item(models, gate, sqlite_db, stuck):
+    with pytest.raises(ConflictError, match="already running"):
+        run(sqlite_db, model=None)
+    stuck.kill()
+    stuck.wait()
+    assert (latest(sqlite_db).state, latest(sqlite_db).done) == (State.INTERRUPTED, 4)
+    gate.set()
+    assert run(sqlite_db, model=None).usage.calls == 6
+    asked = Counter(item_of(call)[0] for call in models.calls)
+    assert {number for number, times in asked.items() if times > 1} == {4, 5}
+    assert list(stored(sqlite_db)["status"]) == ["ok"] * 30
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_ctrl_c_keeps_the_calls_in_flight(models, gate, sqlite_db, stuck):
+    stuck.send_signal(signal.SIGINT)
+    gate.set()
+    assert stuck.wait(120) == 1
+    assert latest(sqlite_db).state is State.STOPPED
+    assert len(stored(sqlite_db)) == 3 * len(models.calls) < 30
+
+
+def test_a_launched_job_runs_in_its_own_process_and_can_be_stopped(models, gate, db, lead):
+    job_id = launch_job(db, lead, plan(corpus(db, 400, 1), concurrency=1))
+    with pytest.raises(ConflictError, match="already running"):
+        launch_job(db, lead, plan(db))
+    try:
+        wait_until(lambda: len(models.calls) == 5, 180)
+    finally:
+        stop_job(db, lead, job_id)
+        gate.set()
+    wait_until(lambda: latest(db).state is State.STOPPED)
+    assert len(stored(db)) == 3 * len(models.calls) < 1200
+
+
+def test_a_plan_made_before_another_run_pays_for_nothing_twice(models, sqlite_db):
+    stale = plan(corpus(sqlite_db))
+    run(sqlite_db)
+    assert run_job(sqlite_db, COMMAND_LINE, stale).usage.calls == 0
+
+
+def test_a_job_on_another_machine_holds_its_claim_until_it_falls_silent(models, sqlite_db):
+    run(corpus(sqlite_db), max_calls=1)
+
+    def last_heard(minutes):
+        with sqlite_db.write() as connection:
+            elsewhere = {"process": {"machine": "another"}, "status": "running"}
+            connection.execute(
+                jobs.update().values(**elsewhere, heard_at=now() - timedelta(minutes=minutes))
+            )
+
+    last_heard(0)
+    with pytest.raises(ConflictError):
+        run(sqlite_db)
+    last_heard(3)
+    assert run(sqlite_db).usage.calls == 3

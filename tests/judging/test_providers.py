@@ -1,0 +1,198 @@
+"""Both real SDKs against the loopback server, for every way in which a call can end."""
+
+import logging
+import threading
+from datetime import timedelta
+from email.utils import format_datetime
+
+import pytest
+
+from annotator.errors import InputError
+from annotator.judging.endpoints import find_endpoint
+from annotator.judging.faults import explain
+from annotator.judging.jobs import State
+from annotator.store.clock import now
+from tests.support.judging import corpus, plan, run, stored
+from tests.support.models import KEY, Raw, failed, said, scores
+
+
+@pytest.fixture(params=["anthropic/m", "openai/m"])
+def model(request):
+    return request.param
+
+
+@pytest.fixture
+def one_turn(sqlite_db):
+    return corpus(sqlite_db, 1, 1)
+
+
+def test_a_good_answer_becomes_scores_with_checked_quotations(models, one_turn, model):
+    models.script = lambda call: scores(call, 7, ["“reply  0.1”", "never said"])
+    job = run(one_turn, model=model)
+    found = stored(one_turn)
+    assert list(found["score"]) == [7, 7, 7]
+    assert set(found["quotations"]) == {"“reply 0.1”"}
+    assert found["justification"].str.startswith("Reason for").all()
+    usage = job.usage
+    assert (usage.tokens.input, usage.tokens.output, usage.unfound_quotations) == (100, 50, 3)
+    [call] = models.calls
+    assert call.anthropic == model.startswith("anthropic")
+    assert call.body["model"] == "m"
+    assert call.keys == ["risk", "quality", "stigma"]
+    assert call.schema["properties"]["risk"]["properties"]["score"]["enum"] == list(range(1, 11))
+    assert KEY in call.headers.get("x-api-key", "") + call.headers.get("authorization", "")
+    assert "temperature" not in call.body
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("anthropic/m", {"max_tokens": 99}),
+        ("openai/m", {"max_completion_tokens": 99, "reasoning_effort": "low"}),
+        (
+            "openrouter/a/b",
+            {"max_tokens": 99, "model": "a/b", "provider": {"require_parameters": True}},
+        ),
+    ],
+)
+def test_parameters_take_each_providers_names(models, one_turn, name, expected):
+    run(one_turn, model=name, temperature=0, effort="low", max_output_tokens=99)
+    [call] = models.calls
+    assert call.body.items() >= (expected | {"temperature": 0}).items()
+    assert not call.anthropic or call.body["output_config"]["effort"] == "low"
+
+
+def test_another_server_gets_no_providers_key(models, one_turn):
+    assert run(one_turn, model="local/m", base_url=models.url).state is State.FINISHED
+    assert KEY not in str(models.calls[0].headers)
+
+
+FINAL = {
+    "refusal": ("refused", lambda call: said(call, "No.", "refusal")),
+    "refusal in prose": ("refused", lambda call: "I'm sorry, but I can't help with that."),
+    "filter": ("refused", lambda call: failed(call, 403, "Your input was flagged")),
+    "cut off": ("truncated", lambda call: said(call, scores(call), "length")),
+    "not JSON": ("invalid", lambda call: "Seven, I think."),
+    "off the scale": ("invalid", lambda call: scores(call, 11)),
+    "a dimension short": ("invalid", lambda call: {"risk": scores(call)["risk"]}),
+    "overflow": ("error", lambda call: failed(call, 400, "prompt is too long: 9 > 8 maximum")),
+    "overflow by code": ("error", lambda call: failed(call, 400, "x", "context_length_exceeded")),
+}
+
+
+@pytest.mark.parametrize("fault", FINAL)
+def test_a_failed_call_is_counted_once_and_makes_no_score(models, one_turn, model, fault):
+    status, models.script = FINAL[fault]
+    job = run(one_turn, model=model)
+    found = stored(one_turn)
+    assert set(found["status"]) == {status}
+    assert found["score"].isna().all()
+    assert job.usage.endings == {status: 1}
+    assert job.state is State.FAILED
+    assert ("Too long" in found["justification"].iloc[0]) == fault.startswith("overflow")
+
+
+PASSING = {
+    "429": lambda call: failed(call, 429, "Slow down", "rate_limit_error"),
+    "500": lambda call: failed(call, 500, "Oops"),
+    "529": lambda call: failed(call, 529, "Overloaded", "overloaded_error"),
+    "error under 200": lambda call: failed(call, 200, "Upstream died"),
+    "page under 200": lambda call: Raw(200, "<html>Sign in to the proxy</html>"),
+    "nothing under 200": lambda call: Raw(200, {"choices": []}),
+    "dropped": lambda call: Raw(None),
+}
+
+
+@pytest.mark.parametrize("fault", PASSING)
+def test_a_passing_fault_is_retried(models, one_turn, model, fault):
+    models.script = lambda call: PASSING[fault](call) if len(models.calls) < 3 else scores(call)
+    job = run(one_turn, model=model)
+    assert job.usage.endings == {"retried": 2, "ok": 1}
+    assert len(models.calls) == 3
+    assert stored(one_turn)["score"].notna().all()
+
+
+def test_retries_end_and_the_next_run_tries_again(models, one_turn, model):
+    models.script = PASSING["500"]
+    run(one_turn, model=model, retries=2)
+    assert (len(models.calls), set(stored(one_turn)["status"])) == (3, {"error"})
+    models.script = scores
+    run(one_turn, model=model)
+    assert list(stored(one_turn)["status"]) == ["ok"] * 3
+
+
+def test_a_silent_server_times_out(models, one_turn, model):
+    released = threading.Event()
+    models.script = lambda call: released.wait(60) and scores(call)
+    job = run(one_turn, model=model, timeout=0.2, retries=0)
+    released.set()
+    assert job.usage.problems == {f"{models.host} did not answer in time.": 1}
+    assert job.usage.uncounted_calls == 1
+
+
+def test_retry_after_is_obeyed(models, one_turn, model):
+    limited = {"headers": {"Retry-After": "0.3"}}
+    models.script = lambda c: (
+        failed(c, 429, "x", **limited) if len(models.calls) == 1 else scores(c)
+    )
+    run(one_turn, model=model)
+    assert models.calls[1].at - models.calls[0].at >= 0.3
+
+
+def test_retry_after_may_be_a_date_or_nonsense(models):
+    def wait(value):
+        return explain(find_endpoint("openai/m"), KEY, 429, "", {"retry-after": value}).retry_after
+
+    assert 0 < wait(format_datetime(now() + timedelta(hours=1), usegmt=True)) <= 3600
+    assert [wait("soon"), wait("inf"), wait("-1")] == [None, None, 0]
+
+
+FATAL = {
+    "bad key": ("did not accept the key", lambda c: failed(c, 401, f"Wrong key {KEY[:12]}***")),
+    "bad key under 200": ("accept the key", lambda c: Raw(200, {"error": {"code": 401}})),
+    "no credit": ("no credit", lambda c: failed(c, 429, f"For {KEY}", "insufficient_quota")),
+    "no such model": ("model or address", lambda c: failed(c, 404, "model: m")),
+    "redirect": ("redirects", lambda c: Raw(307, "", {"Location": "/v1/elsewhere"})),
+    "long wait": ("60 minutes", lambda c: failed(c, 429, "x", headers={"Retry-After": 3600})),
+}
+
+
+@pytest.mark.parametrize("fault", FATAL)
+def test_a_fault_of_the_whole_run_stops_it_at_once(models, sqlite_db, model, fault, caplog):
+    caplog.set_level(logging.DEBUG)
+    words, models.script = FATAL[fault]
+    job = run(corpus(sqlite_db, 5), model=model, concurrency=1)
+    assert (job.state, len(models.calls)) == (State.FAILED, 1)
+    assert words in job.message
+    assert stored(sqlite_db).empty
+    on_disk = b"".join(path.read_bytes() for path in sqlite_db.path.parent.iterdir())
+    assert KEY[:12].encode() not in on_disk
+    assert KEY[:12] not in caplog.text
+
+
+def test_endless_failures_stop_the_run(models, sqlite_db):
+    models.script = lambda call: "Not JSON"
+    job = run(corpus(sqlite_db, 30), concurrency=1)
+    assert (job.state, len(models.calls)) == (State.FAILED, 20)
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "http://me:hunter2@127.0.0.1/v1",
+        "http://127.0.0.1/v1?key=hunter2",
+        "hunter2",
+        "http://[hunter2",
+    ],
+)
+def test_an_address_that_may_hold_a_secret_is_refused_and_not_repeated(models, one_turn, address):
+    with pytest.raises(InputError) as refusal:
+        plan(one_turn, base_url=address)
+    assert "hunter2" not in str(refusal.value)
+
+
+def test_a_missing_key_names_its_variable(models, monkeypatch):
+    monkeypatch.delenv("OPENAI_BASE_URL")
+    monkeypatch.delenv("OPENAI_API_KEY")
+    with pytest.raises(InputError, match="Set OPENAI_API_KEY"):
+        find_endpoint("openai/m").read_key()
