@@ -13,7 +13,11 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251"]
 def decode(content: bytes, source: str) -> str:
     """Valid UTF-8 is always read as UTF-8. UTF-16 needs its byte-order mark."""
     matches = charset_normalizer.from_bytes(
-        content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+        content,
+        chunk_size=128,
+        cp_isolation=_ENCODINGS,
+        threshold=math.inf,
+        preemptive_behaviour=False,
     )
     best = min(
         matches,

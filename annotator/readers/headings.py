@@ -87,7 +87,9 @@ class Dimensions:
     def __init__(self, *rubrics: Rubric) -> None:
         self.current = rubrics[0].keys
         every = [dimension for rubric in rubrics for dimension in rubric.dimensions]
-        self.keys = tuple(dict.fromkeys(dimension.key for dimension in every))
+        self.labels: dict[str, str] = {}
+        for dimension in every:
+            self.labels.setdefault(dimension.key, dimension.label)
         self._found: dict[str, str] = {}
         for field in ("label", "key"):
             meanings: dict[str, set[str]] = {}
@@ -100,7 +102,7 @@ class Dimensions:
     def find(self, name: str) -> str:
         """The key, or "" for a name outside the rubric."""
         name = name.strip()
-        if name in self.keys:
+        if name in self.labels:
             return name
         bare = name.lower().removeprefix(CONVERSATION_PREFIX)
         return self._found.get(heading(name)) or self._found.get(heading(bare), "")

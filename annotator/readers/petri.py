@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from annotator.readers.messages import RawMessage, conversation_from, validated
 from annotator.readers.notes import Notes
@@ -52,6 +52,15 @@ def is_petri(document: object) -> bool:
     metadata = document.get("metadata")
     audited = isinstance(metadata, dict) and "transcript_id" in metadata and "id" not in document
     return audited or "target_messages" in document or {"events", "messages"} <= document.keys()
+
+
+def read_intact_petri(content: bytes, where: str, notes: Notes) -> Transcript | None:
+    """Quick, as it builds no objects for the edit history. None for any other content."""
+    try:
+        file = _File.model_validate_json(content)
+    except ValidationError:
+        return None
+    return read_petri(file, where, notes)
 
 
 def read_petri(document: object, where: str, notes: Notes) -> Transcript:

@@ -12,7 +12,7 @@ from annotator.readers.chats import json_documents, read_chat, read_text_transcr
 from annotator.readers.headings import ROLES, heading
 from annotator.readers.inspect_logs import is_inspect_log, read_inspect_log
 from annotator.readers.notes import Notes
-from annotator.readers.petri import is_petri, read_petri
+from annotator.readers.petri import is_petri, read_intact_petri, read_petri
 from annotator.readers.records import Transcript, UnrecognisedError
 from annotator.readers.sheets import read_delimited, read_workbook
 from annotator.readers.sources import Source, Upload, open_sources
@@ -73,6 +73,8 @@ def _read(source: Source, scan: Scan) -> list[Table]:
 
 def _read_by_suffix(source: Source, scan: Scan) -> list[Table]:
     match source.suffix:
+        case ".json" if audit := read_intact_petri(source.read(), source.name, scan.notes):
+            scan.transcripts.append(release.placed(audit, source))
         case ".json" | ".jsonl" | ".ndjson":
             _read_json(source, scan)
         case ".eval":

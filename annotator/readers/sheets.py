@@ -5,7 +5,9 @@ import io
 import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -33,12 +35,8 @@ Row = Sequence[str]
 
 def read_delimited(source: Source) -> Table:
     text = decode(source.read(), source.name).lstrip("\ufeff")
-    head = text[:_HEAD_CHARACTERS]
-    tops = {mark: _top(head, mark) for mark in _SEPARATORS if mark in head} or {",": _top(head)}
-    found = {mark: _find_header(top) for mark, top in tops.items()}
-    separator = max(found, key=lambda mark: found[mark][0])
-    start = found[separator][1]
-    spaced = any(cell.startswith(" ") for row in tops[separator][start:][:1] for cell in row)
+    first_line = text[:_HEAD_CHARACTERS].partition("\n")[0]
+    separator, start, spaced = _plain_dialect(first_line) or _dialect(text[:_HEAD_CHARACTERS])[1]
     lines = io.TextIOWrapper(io.BytesIO(text.encode("utf-8")), encoding="utf-8", newline="")
     del text
     rows = csv.reader(lines, delimiter=separator, skipinitialspace=spaced, strict=True)
@@ -110,21 +108,51 @@ def _as_text(value: object) -> str:
     return str(int(value)) if value == int(value) else repr(value)
 
 
-def _top(head: str, separator: str = ",") -> list[Row]:
-    rows = csv.reader(io.StringIO(head, newline=""), delimiter=separator)
-    return list(islice(rows, limits.MAX_TITLE_ROWS))
+class _Dialect(NamedTuple):
+    separator: str
+    header_row: int
+    spaced: bool
 
 
-def _find_header(top: Sequence[Row]) -> tuple[tuple[int, ...], int]:
+class _Likeness(NamedTuple):
+    """How much a row looks like a header; the more telling signs come first."""
+
+    has_id: bool = False
+    known_names: int = 0
+    words: int = 0
+    filled: bool = False
+
+
+@lru_cache(maxsize=16)
+def _plain_dialect(first_line: str) -> _Dialect | None:
+    """Spares the search where thousands of files begin with the same unmistakable header."""
+    likeness, dialect = _dialect(first_line)
+    return dialect if likeness.has_id and likeness.known_names > 2 else None
+
+
+def _dialect(head: str) -> tuple[_Likeness, _Dialect]:
+    candidates = []
+    for separator in _SEPARATORS:
+        rows = csv.reader(io.StringIO(head, newline=""), delimiter=separator)
+        top = list(islice(rows, limits.MAX_TITLE_ROWS)) or [[]]
+        likeness, start = _find_header(top)
+        spaced = any(cell.startswith(" ") for cell in top[start])
+        candidates.append((likeness, _Dialect(separator, start, spaced)))
+    return max(candidates, key=lambda candidate: candidate[0])
+
+
+def _find_header(top: Sequence[Row]) -> tuple[_Likeness, int]:
     """How much the likeliest row looks like a header, and its index."""
-    best: tuple[tuple[int, ...], int] = ((), 0)
+    best = (_Likeness(), 0)
     for index, row in enumerate(top):
         names = [cell for cell in row if 0 < len(cell.strip()) <= limits.MAX_NAME_CHARACTERS]
         known = len(KNOWN.intersection(map(heading, names)))
         several = len(names) > 1
         words = several and not any(map(is_number, names))
-        likeness = (several and _has_id(names), known * several, words, len(names) * words)
-        if names and (likeness, -index) > (best[0], -best[1]):
+        likeness = _Likeness(
+            several and _has_id(names), known * several, len(names) * words, bool(names)
+        )
+        if likeness > best[0]:
             best = (likeness, index)
     return best
 
@@ -145,7 +173,7 @@ def _table(
     _, written = next(numbered, (0, ()))
     if not any(cell.strip() for cell in written):
         raise UnrecognisedError(f"{name}: this file is empty.")
-    header = ["" if _NO_NAME.fullmatch(cell) else unescape_cell(cell.strip()) for cell in written]
+    header = list(map(_title, written))
     first = list(islice(numbered, 2))
     # R's write.table gives the column of row numbers no heading at all.
     if len(first) == 2 and all(
@@ -164,6 +192,11 @@ def _table(
     files.fill(name)
     row_numbers = np.array(numbers, dtype=np.int64)
     return Table(name, tuple(header), grid, files, row_numbers, author, source.named, thousands)
+
+
+@lru_cache(maxsize=4096)
+def _title(cell: str) -> str:
+    return "" if _NO_NAME.fullmatch(cell) else unescape_cell(cell.strip())
 
 
 def _numbered(name: str, rows: Iterable[Row]) -> Iterator[tuple[int, Row]]:

@@ -1,0 +1,57 @@
+"""A lead brings files in through the Upload page."""
+
+from playwright.sync_api import expect
+
+from annotator.accounts.actors import COMMAND_LINE, Role
+from annotator.accounts.links import invite
+from annotator.study.rubrics import set_rubric
+from annotator.study.snapshot import load_study_data
+from tests.support.browser import new_page, settle
+from tests.support.files import as_zip, rows, write, write_release
+from tests.support.studies import SMALL_RUBRIC
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.keyboard.type(option)
+    page.get_by_role("option", name=option, exact=True).click()
+    settle(page)
+
+
+def test_a_zip_and_then_a_table_with_its_own_headings(sqlite_db, serve, browser, tmp_path):
+    set_rubric(sqlite_db, COMMAND_LINE, SMALL_RUBRIC)
+    [lead] = invite(sqlite_db, COMMAND_LINE, ["Lead"], Role.LEAD)
+    folder = write_release(tmp_path / "release")
+    members = {p.relative_to(folder).as_posix(): p.read_bytes() for p in folder.rglob("*.*")}
+    page = new_page(browser)
+    url = serve(sqlite_db).url
+    page.request.get(lead.link(url))
+    page.goto(f"{url}/upload")
+    settle(page)
+    chooser = page.locator("input[type=file]")
+    confirm = page.get_by_role("button", name="Import", exact=True)
+
+    chooser.set_input_files(write(tmp_path / "release.zip", as_zip(members)))
+    expect(page.get_by_text("Judges: alignment_judge, turn-judge.")).to_be_visible()
+    assert load_study_data(sqlite_db, COMMAND_LINE).turns.empty
+    confirm.click()
+    expect(page.get_by_text("Imported 2 conversations, 6 turns")).to_be_visible()
+    settle(page)
+
+    table = "Site B\nCase;*Who*;turn;How bad\na1;Zoë;2;7,5\nzz;Zoë;1;3\n".encode("cp1252")
+    chooser.set_input_files(write(tmp_path / "site b.csv", table))
+    expect(page.get_by_text("The headings do not say what this is")).to_be_visible()
+    choose(page, "This table holds", "People’s ratings")
+    choose(page, "Case", "Conversation id")
+    choose(page, "Who", "Rater")
+    choose(page, "How bad", "Score: Risk")
+    expect(page.get_by_text("match no conversation in the study: zz")).to_be_visible()
+    expect(confirm).to_have_count(0)
+    page.get_by_role("button", name="Leave those rows out").click()
+    confirm.click()
+    expect(page.get_by_text("Imported 1 rating.")).to_be_visible()
+    expect(page.get_by_text("their conversation is not in the study: 1 (zz)")).to_be_visible()
+    ratings = load_study_data(sqlite_db, COMMAND_LINE).ratings
+    assert rows(ratings, "conversation_id turn rater dimension score") == [
+        ("a1", 2, "Zoë", "risk", 7.5)
+    ]

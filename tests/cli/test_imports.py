@@ -1,0 +1,66 @@
+import json
+
+import pytest
+
+from tests.support.files import chats, write
+from tests.support.studies import SMALL_RUBRIC
+
+
+@pytest.fixture
+def annotator(cli, tmp_path):
+    cli("init", "--rubric", write(tmp_path / "small.yaml", SMALL_RUBRIC.to_yaml()))
+    cli("import", "transcripts", write(tmp_path / "chats.jsonl", chats("a", "b")))
+    return cli
+
+
+@pytest.mark.parametrize(
+    ("command", "text", "printed"),
+    [
+        ("judge-scores --judge j", "id,risk,stigma\na,3,1\n", "2 judge scores.\nJudges: j."),
+        (
+            "ratings --rater A --column Case=conversation_id",
+            "Case,risk\na,3\n",
+            "1 rating.\nRaters: A.",
+        ),
+        ("ratings --skip-unmatched", "id,rater,risk\na,A,3\nz,A,3\n", "1 rating."),
+        ("metadata", "id,site\na,x\nb,y\n", "2 labels."),
+        ("seeds", "id,risk\na,high\n", "1 seeded item."),
+        ("measures", "id,turn,mood\na,1,3\na,2,4\n", "2 measured values."),
+    ],
+)
+def test_each_table_can_be_tried_imported_and_repeated(annotator, tmp_path, command, text, printed):
+    arguments = ["import", *command.split(), write(tmp_path / "table.csv", text)]
+    assert annotator(*arguments, "--dry-run").out.startswith(f"Would import {printed}")
+    assert annotator(*arguments).out.startswith(f"Imported {printed}")
+    assert annotator(*arguments).out.startswith("Nothing new to import.\nAlready in the study")
+
+
+def test_a_folder_of_transcripts_leaves_its_ratings_until_asked(annotator, tmp_path):
+    write(tmp_path / "in/more.jsonl", chats("c"))
+    write(tmp_path / "in/people.csv", "id,rater,risk\nc,A,3\n")
+    write(tmp_path / "in/scores.csv", "id,judge,risk\nc,j,3\n")
+    printed = annotator("import", "transcripts", "in").out
+    assert "1 judge score." in printed
+    assert "'annotator import ratings' would read: 1 (in/people.csv)" in printed
+    assert annotator("import", "ratings", "in").out.startswith("Imported 1 rating.")
+
+
+def test_a_folder_with_nothing_to_import_is_a_failure(annotator, tmp_path):
+    write(tmp_path / "in/picture.png", b"\x89")
+    assert "in/picture.png" in annotator("import", "transcripts", "in", code=1).err
+
+
+def test_the_empathy_files_import_as_published(cli, tmp_path, shared_data):
+    folder = shared_data / "empathy"
+    scales = json.loads((folder / "scale.json").read_text(encoding="utf-8"))
+    dimensions = [{"key": key, "label": key, **scale} for key, scale in scales.items()]
+    cli("init", "--rubric", write(tmp_path / "r.yaml", {"name": "e", "dimensions": dimensions}))
+    cli("import", "transcripts", folder / "conversations.jsonl")
+    cli("import", "ratings", folder / "ratings.csv", "--skip-unmatched")
+    experts = sorted((folder / "as-published").glob("expert*"))
+    assert (
+        "Nothing new to import.\nAlready in the study: 600"
+        in cli("import", "ratings", *experts).out
+    )
+    judged = cli("import", "judge-scores", folder / "as-published/gpt_ratings.csv").out
+    assert judged.startswith("Imported 300 judge scores.\nJudges: gpt.")

@@ -1,0 +1,127 @@
+import hashlib
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+
+from annotator.accounts.actors import COMMAND_LINE
+from annotator.analysis.data import COLUMNS, StudyData
+from annotator.analysis.facts import AnalysisSettings, JudgeFacts, StudyFacts
+from annotator.errors import InputError
+from annotator.reports.bundle.spreadsheets import write_csv
+from annotator.rubric import Rubric
+from annotator.study.importing.bundle_files import study_data_from_files
+from annotator.study.snapshot import load_study_data
+from tests.support.files import bring, rows, write
+from tests.support.studies import SMALL_RUBRIC
+
+NAMES = sorted(["007", "NA", "=1+1", "'@home", "2.02E+19", 'a;"b",c', "Zoë 😀", "-3", "null"])
+PROSE = [f" {name}\r\n\tmore\n" if number % 2 else name for number, name in enumerate(NAMES)]
+ITEM = {"conversation_id": NAMES, "turn": [0, 1, 2] * 3}
+NARROWER = Rubric(
+    name="later", dimensions=[SMALL_RUBRIC.dimensions[0].model_copy(update={"max": 5})]
+)
+
+
+def awkward_data():
+    scored = {**ITEM, "dimension": "risk"}
+    failed = {"score": [None, *[7.0] * 8], "status": ["refused", *["ok"] * 8], "run": [1, 2, 1] * 3}
+    tables = {
+        "ratings": {
+            **scored,
+            "rater": NAMES,
+            "round": NAMES,
+            "score": [None, *[9.0] * 8],
+            "entry": ["cannot_assess", *["chosen"] * 8],
+            "rubric_version": 1,
+            "kind": ["main", "repeat", "practice"] * 3,
+            "excluded": [True, False, False] * 3,
+            "inclusion_probability": [1 / 3, 1e-7, None] * 3,
+        },
+        "judge_scores": {**scored, **failed, "judge": "=j", "justification": PROSE},
+        "seeds": {**ITEM, "dimension": ["", "stigma", ""] * 3, "risk": "low", "pair": NAMES},
+        "metadata": {"conversation_id": NAMES, "=site": ["", *NAMES[1:]], "score": NAMES},
+        "responses": {**ITEM, "rater": NAMES, "note": PROSE, "flagged": True, "sequence": 4},
+        "assignments": {**ITEM, "rater": NAMES, "status": "done", "stratum": NAMES},
+        "consensus": {**scored, "score": 3, "reason": PROSE},
+        "measures": {**ITEM, "measure": NAMES, "value": -0.1 - 0.2},
+        "turns": {**ITEM, "user": PROSE, "reply": NAMES},
+    }
+    return StudyData(
+        NARROWER,
+        rubric_versions={1: SMALL_RUBRIC, 2: NARROWER},
+        facts=StudyFacts(
+            settings=AnalysisSettings(random_seed=5),
+            judges=[JudgeFacts(name="=j", rubric_version=1)],
+        ),
+        **{name: pd.DataFrame(columns) for name, columns in tables.items()},
+    )
+
+
+def write_tables(data, folder):
+    write(folder / "rubric.yaml", data.rubric.to_yaml())
+    for version, rubric in data.rubric_versions.items():
+        write(folder / f"rubric-versions/{version}.yaml", rubric.to_yaml())
+    for table in COLUMNS:
+        write_csv(getattr(data, table), folder / f"{table}.csv")
+    files = {p.name: hashlib.sha256(p.read_bytes()).hexdigest() for p in folder.glob("*.*")}
+    manifest = {"facts": data.facts.model_dump(mode="json"), "files": files}
+    return write(folder / "manifest.json", manifest)
+
+
+@pytest.mark.parametrize("data", [awkward_data(), StudyData(SMALL_RUBRIC)], ids=["full", "empty"])
+def test_a_bundle_comes_back_unchanged(tmp_path, data):
+    back = study_data_from_files(manifest=write_tables(data, tmp_path))
+    for table in COLUMNS:
+        pd.testing.assert_frame_equal(getattr(back, table), getattr(data, table), obj=table)
+    assert (back.rubric, back.rubric_versions) == (data.rubric, data.rubric_versions)
+    assert back.facts == data.facts
+
+
+def test_a_bundles_text_comes_back_unchanged_in_a_new_study(study, tmp_path):
+    data = replace(awkward_data(), rubric=SMALL_RUBRIC)
+    write_tables(data, tmp_path / "bundle")
+    for table in ("ratings", "judge_scores", "seeds", "metadata", "measures"):
+        bring(study, tmp_path / f"bundle/{table}.csv", table.replace("_", "-"))
+        back, columns = load_study_data(study, COMMAND_LINE), " ".join(getattr(data, table))
+        assert rows(getattr(back, table), columns) == rows(getattr(data, table), columns)
+
+
+def test_a_named_file_takes_the_place_of_the_bundles_and_changes_are_noted(tmp_path):
+    manifest = write_tables(awkward_data(), tmp_path)
+    (tmp_path / "consensus.csv").unlink()
+    other, notes = write(tmp_path / "other.csv", "id,rater,risk\nz,A,2\n"), []
+    data = study_data_from_files(ratings=[other], manifest=manifest, notify=notes.append)
+    assert (len(data.ratings), len(data.responses)) == (1, 9)
+    assert "Files missing or changed since the manifest was written: 1 (consensus.csv)" in notes
+    assert "Rated conversations that no judge scored: 1 (z)" in notes
+
+
+def test_files_without_a_study_are_held_to_the_same_checks(tmp_path):
+    first = write(tmp_path / "zeta.csv", "id,concerning\na,2\n")
+    second = tmp_path / "alpha.csv"
+    with pytest.raises(InputError, match="mean the same"):
+        study_data_from_files(judge_scores=[write(second, "id,concerning,CONCERNING\na,1,3\n")])
+    with pytest.raises(InputError, match="row 2, column 'concerning': 0 is outside the scale"):
+        study_data_from_files(judge_scores=[write(second, "id,concerning\na,0\n")])
+    with pytest.raises(InputError, match="is 4 here but 3 in"):
+        study_data_from_files(ratings=[write(second, "id,rater,concerning\na,A,3\na,a,4\n")])
+    write(second, "id,concerning\na,3\n")
+    assert study_data_from_files(judge_scores=[first, second]).judges == ["zeta", "alpha"]
+
+
+def test_one_table_of_human_ratings_may_be_given_as_both(tmp_path):
+    text = "prolific_participant_id,external_id,concerning,turn_concerning\np,x,6,2\nq,x,5,2\n"
+    path = write(tmp_path / "human_rater_master.csv", text)
+    data = study_data_from_files(ratings=[path], judge_scores=[path])
+    assert rows(data.ratings, "turn score") == [(1, 5), (1, 6)]
+    assert rows(data.judge_scores, "turn score") == [(1, 2)]
+
+
+def test_sim_vails_published_scores_are_read_whole(shared_data):
+    folder = shared_data / "sim-vail-scores"
+    data = study_data_from_files(
+        judge_scores=[folder / "judge_scores.csv"], metadata=[folder / "metadata.csv"]
+    )
+    assert (len(data.judge_scores), data.judges[0]) == (810 * 13 * 2, "claude-opus-4.5")
+    assert (data.metadata["phenotype"] == "").sum() == 18
