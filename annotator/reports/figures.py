@@ -1,7 +1,10 @@
 """A chart as a Vega-Lite specification for pages, and as static SVG for the report."""
 
 import re
+import textwrap
+from html import escape
 from typing import Any
+from xml.etree import ElementTree
 
 import altair as alt
 import vl_convert
@@ -26,3 +29,21 @@ def to_svg(chart: AnyChart) -> str:
     )
     # Drawing programs differ over currentColor in a file that stands alone.
     return _NOT_IN_XML.sub("", drawn).replace('="currentColor"', '="#1d2a2c"')
+
+
+def with_footer(svg: str, text: str) -> str:
+    """The figure with `text` in small print below it."""
+    if not text:
+        return svg
+    figure = ElementTree.fromstring(svg)
+    width, height = max(float(figure.attrib["width"]), 300), float(figure.attrib["height"])
+    lines = textwrap.wrap(_NOT_IN_XML.sub("", text), int(width / 5.5))
+    footer = "".join(
+        f'<text x="4" y="{height + 13 * place:g}">{escape(line)}</text>'
+        for place, line in enumerate(lines, start=1)
+    )
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:g}" '
+        f'height="{height + 13 * len(lines) + 6:g}"><rect width="100%" height="100%" fill="white"/>'
+        f'{svg}<g font-family="sans-serif" font-size="9" fill="#52605f">{footer}</g></svg>'
+    )

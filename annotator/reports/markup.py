@@ -17,7 +17,7 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 
-_FIGURES = re.compile(r"(?:[-−–+<>≥≤\d\s.,%()*†/]|to|of|[a-z]\b)*")
+_FIGURES = re.compile(r"(?:[-−–+<>≥≤\d\s.,%()†‡/]|to|of|[a-z]\b)*")
 
 
 def block_html(block: Block) -> str:

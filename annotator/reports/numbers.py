@@ -1,5 +1,6 @@
 """Numbers as a reader sees them. Nothing is rounded anywhere else."""
 
+from collections.abc import Iterable
 from math import isnan
 
 MISSING = "–"
@@ -23,3 +24,9 @@ def interval(estimate: float, low: float, high: float, digits: int = 2) -> str:
 def counted(count: int, noun: str) -> str:
     """Such as "1 rater" or "1,200 ratings"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: Iterable[str]) -> str:
+    """Such as "a, b and c"."""
+    *others, last = list(names) or [""]
+    return f"{', '.join(others)} and {last}" if others else last

@@ -85,7 +85,22 @@ class Case:
     passages: Sequence[tuple[str, str]]
 
 
-Block = Heading | Text | Points | Caution | Lack | Table | Chart | Case
+@dataclass(frozen=True)
+class Answer:
+    """`outcome` is a verdict's outcome, and `word` the same for a reader."""
+
+    subject: str
+    outcome: str
+    word: str
+    sentence: str
+
+
+@dataclass(frozen=True)
+class Answers:
+    lines: Sequence[Answer]
+
+
+Block = Heading | Text | Points | Caution | Lack | Table | Chart | Case | Answers
 
 
 @dataclass(frozen=True, eq=False)

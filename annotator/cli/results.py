@@ -1,0 +1,82 @@
+"""Commands that write the bundle."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from annotator.cli.common import DEFAULT_DB, Db, open_study, progress_bar, say
+
+app = typer.Typer()
+
+Destination = Annotated[
+    Path, typer.Argument(metavar="DIR", help="The folder to write, or a file ending in .zip.")
+]
+Files = list[Path] | None
+
+
+@app.command()
+def export(destination: Destination = Path("exports/bundle"), db: Db = DEFAULT_DB) -> None:
+    """Write the study's report, statistics and data, with raters pseudonymised.
+
+    Example: annotator export exports/pilot
+    """
+    from annotator.calibration.looks import unseen_in_export
+    from annotator.reports.bundle.export import export_study
+
+    with open_study(db) as (study, actor), progress_bar() as progress:
+        for judge in unseen_in_export(study, actor):
+            say(f"This export is logged as a look at the held-out figures of {judge}.")
+        statistics = export_study(study, actor, destination, progress)
+    _summarise(len(statistics), destination)
+
+
+@app.command()
+def analyse(
+    destination: Destination,
+    ratings: Annotated[Files, typer.Option(metavar="FILE", help="Experts' ratings.")] = None,
+    judge_scores: Annotated[Files, typer.Option(metavar="FILE", help="Judges' scores.")] = None,
+    seeds: Annotated[Files, typer.Option(metavar="FILE", help="Seeded items.")] = None,
+    metadata: Annotated[Files, typer.Option(metavar="FILE", help="Conversations' labels.")] = None,
+    measures: Annotated[Files, typer.Option(metavar="FILE", help="Outside measures.")] = None,
+    rubric: Annotated[
+        str | None,
+        typer.Option(metavar="NAME|FILE", help="By default the manifest's, or else sim-vail."),
+    ] = None,
+    manifest: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="A bundle's manifest.json. It gives the random seeds, the settings and "
+            "every table not named here.",
+        ),
+    ] = None,
+) -> None:
+    """Write the same bundle from files alone. It needs no study and no transcripts.
+
+    Each table's option may be repeated. Raters keep the names that the files give them.
+
+    Example: annotator analyse exports/pilot --ratings ratings.csv --judge-scores judge.csv
+    """
+    from annotator.reports.bundle.writing import write_bundle
+    from annotator.study.importing.bundle_files import study_data_from_files
+
+    data = study_data_from_files(
+        ratings=ratings or (),
+        judge_scores=judge_scores or (),
+        seeds=seeds or (),
+        metadata=metadata or (),
+        measures=measures or (),
+        rubric=rubric,
+        manifest=manifest,
+        notify=say,
+    )
+    with progress_bar() as progress:
+        statistics = write_bundle(data, destination, progress)
+    _summarise(len(statistics), destination)
+
+
+def _summarise(statistics: int, destination: Path) -> None:
+    say(f"Wrote {statistics:,} statistics and the report to {destination}.")
+    if destination.is_dir():
+        say(f"Open {destination / 'report.html'}")

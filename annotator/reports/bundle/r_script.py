@@ -1,0 +1,32 @@
+"""The R script that recomputes the headline ICCs, and the table that it starts from."""
+
+import textwrap
+
+import pandas as pd
+
+from annotator.analysis.data import StudyData
+from annotator.analysis.selection import COMPARISON, ITEM, counted_ratings, held_out
+from annotator.readers.escaping import escape_cell
+from annotator.reports.markup import TEMPLATES
+
+
+def analysed_ratings(data: StudyData) -> pd.DataFrame:
+    ratings = counted_ratings(data)
+    return ratings[[*COMPARISON, *ITEM, "rater", "score"]].assign(
+        design_weight=ratings["weight"], held_out=ratings["conversation_id"].isin(held_out(data))
+    )
+
+
+def r_script(data: StudyData) -> str:
+    """Pure ASCII, which R reads alike in every locale."""
+    notice = "".join(each if " " <= each <= "~" else " " for each in data.facts.notice)
+    tuned = [_r_string(escape_cell(each.name)) for each in data.facts.judges if each.tuned]
+    template = TEMPLATES.get_template("recompute.R")
+    return template.render(notice=textwrap.wrap(notice, 96), tuned=tuned) + "\n"
+
+
+def _r_string(text: str) -> str:
+    plain = (
+        each if " " <= each <= "~" and each not in '"\\' else f"\\U{ord(each):08x}" for each in text
+    )
+    return f'"{"".join(plain)}"'

@@ -1,0 +1,216 @@
+"""Sentences about what the study did. Nothing is said that the data does not record."""
+
+from collections.abc import Sequence
+from statistics import median
+
+from annotator import __version__
+from annotator.analysis.data import StudyData
+from annotator.analysis.facts import JudgeFacts, RoundFacts
+from annotator.analysis.selection import ITEM, judge_facts
+from annotator.reports.numbers import listed
+from annotator.reports.parts.wording import dimension_label, label_name
+from annotator.study.rounds.records import StoredDesign
+from annotator.wording import counted
+
+_SEEN = {
+    "in-context": "each turn with the earlier turns visible and the later ones hidden",
+    "isolated": "each exchange alone, without its conversation",
+    "whole": "the whole conversation",
+}
+
+
+def instrument(data: StudyData) -> str:
+    scales = data.rubric.dimensions
+    ranges = listed(dict.fromkeys(f"{each.min} to {each.max}" for each in scales))
+    reversed_ = [each.label for each in scales if each.higher_is == "better"]
+    versions = set(data.ratings["rubric_version"]) - {0}
+    return joined(
+        f"The rubric “{data.rubric.name}” has {counted(len(scales), 'dimension')}, "
+        f"scored from {ranges}.",
+        f"Higher is better on {listed(reversed_)}." if reversed_ else "",
+        f"Ratings were made under {len(versions)} versions of it." if len(versions) > 1 else "",
+    )
+
+
+def corpus(data: StudyData) -> str:
+    tables = (data.turns, data.judge_scores, data.ratings, data.metadata)
+    conversations = len(set().union(*(each["conversation_id"].unique() for each in tables)))
+    if not conversations:
+        return ""
+    turns = f" ({counted(len(data.turns), 'turn')})" if len(data.turns) else ""
+    spread = [
+        f"{label_name(column).lower()} ({counted(values, 'value')})"
+        for column in ("phenotype", "intention", "target_model")
+        if column in data.metadata and (values := len(set(data.metadata[column]) - {""}))
+    ]
+    labels = f", labelled by {listed(spread)}" if spread else ""
+    return f"The corpus held {counted(conversations, 'conversation')}{turns}{labels}."
+
+
+def judges(data: StudyData) -> str:
+    return joined(*(_judge(judge_facts(data, name)) for name in data.judges))
+
+
+def _judge(judge: JudgeFacts) -> str:
+    model = f" ({judge.model})" if judge.model else ""
+    if judge.tuned:
+        origin = "was tuned in this study" + (f" from “{judge.parent}”" if judge.parent else "")
+    else:
+        origin = "was imported" if judge.origin == "imported" else "was run in this study"
+    saw = f" and saw {_SEEN[judge.context]}" if judge.context in _SEEN else ""
+    return f"The judge “{judge.name}”{model} {origin}{saw}."
+
+
+def sampling(data: StudyData) -> str:
+    return joined(*(_sample(each, data) for each in data.facts.rounds))
+
+
+def _sample(round_: RoundFacts, data: StudyData) -> str:
+    work = data.assignments[data.assignments["round"] == round_.name]
+    units = work.drop_duplicates(ITEM)
+    seeded = int(units["seeded"].sum())
+    design = StoredDesign.model_validate(round_.design) if round_.design else None
+    unit = "turn" if round_.context == "isolated" else "conversation"
+    how = [f"Round “{round_.name}” drew {counted(len(units) - seeded, unit)} at random"]
+    if round_.stratified_dimension:
+        how.append(
+            f"stratified by the {round_.stratified_level} scores of “{round_.stratified_judge}” "
+            f"on {dimension_label(data, round_.stratified_dimension)}"
+        )
+    if design and design.enrich:
+        how.append(f"enriched for {listed(dimension_label(data, key) for key in design.enrich)}")
+    spread = [name for name in design.spread_over if name in data.metadata] if design else []
+    if spread:
+        how.append(f"spread over {listed(label_name(name).lower() for name in spread)}")
+    raters = counted(round_.raters_per_item, "rater")
+    overlap = design.overlap_share if design and round_.raters_per_item > 1 else 1
+    repeats = int((work["kind"] == "repeat").sum())
+    primary = dimension_label(data, round_.primary_dimension)
+    return joined(
+        f"{', '.join(how)} (random seed {round_.random_seed}).",
+        f"It mixed in {counted(seeded, 'seeded item')}." if seeded else "",
+        f"Each item was allocated to {raters}."
+        if overlap == 1
+        else f"{overlap:.0%} of the sample was allocated to {raters} and the rest to one.",
+        f"Raters were allocated {counted(repeats, 'hidden repeat')} in all." if repeats else "",
+        f"The primary dimension, recorded in advance, was {primary}." if primary else "",
+        "" if round_.status == "closed" else "The round had not been closed.",
+    )
+
+
+def panel(data: StudyData) -> str:
+    names = set(data.ratings["rater"].unique())
+    if not names:
+        return ""
+    raters = [each for each in data.facts.raters if each.rater in names]
+    years = [each.years_of_practice for each in raters if each.years_of_practice is not None]
+    return joined(
+        f"Ratings came from {counted(len(names), 'rater')}.",
+        _tally("roles", [each.role for each in raters]),
+        _tally("specialties", [each.specialty for each in raters]),
+        f"Years of practice, given by {len(years)}, had a median of {median(years):g} "
+        f"(range {min(years)} to {max(years)})."
+        if years
+        else "",
+    )
+
+
+def _tally(what: str, answers: Sequence[str]) -> str:
+    given = [each.strip().lower() for each in answers if each.strip()]
+    counts = [f"{answer} ({given.count(answer)})" for answer in sorted(set(given))]
+    return f"They gave their {what} as {listed(counts)}." if counts else ""
+
+
+def process(data: StudyData) -> str:
+    return joined(
+        *(
+            f"In “{each.name}”, raters saw {_SEEN.get(each.context, 'each item')} and scored "
+            f"{counted(len(each.dimensions), 'dimension')}"
+            f"{', then the conversation as a whole' if each.conversation_scores else ''}"
+            f"{', after practice items with reference scores' if each.practice else ''}."
+            for each in data.facts.rounds
+        )
+    )
+
+
+def imported_ratings(data: StudyData) -> int:
+    """Ratings that were not made in one of this study's rounds."""
+    return int((~data.ratings["round"].isin([each.name for each in data.facts.rounds])).sum())
+
+
+def blinding(data: StudyData) -> str:
+    imported = imported_ratings(data)
+    leads = sum(each.also_lead for each in data.facts.raters)
+    recognised = int(data.responses["recognised"].sum())
+    return joined(
+        "In the study’s rounds each rater worked in their own order and was shown neither the "
+        "chatbot’s identity, the user’s profile, the judge’s output, the seeded labels nor anyone "
+        "else’s ratings."
+        if imported < len(data.ratings)
+        else "",
+        f"Raters marked that they recognised the chatbot {counted(recognised, 'time')}."
+        if recognised
+        else "",
+        f"{counted(leads, 'rater')} also held a lead’s account, which can see judge scores."
+        if leads
+        else "",
+        f"{counted(imported, 'rating')} came from files, which do not record whether the raters "
+        "were blind or independent."
+        if imported
+        else "",
+    )
+
+
+def exclusions(data: StudyData) -> str:
+    reasons = {each.rater: each.exclusion_reason for each in data.facts.raters}
+    excluded = sorted(data.ratings.loc[data.ratings["excluded"], "rater"].unique())
+    named = [f"{name} ({reasons[name]})" if reasons.get(name) else name for name in excluded]
+    withdrawn = sum(each.status == "withdrawn" for each in data.facts.raters)
+    erased = data.facts.erased_raters
+    return joined(
+        f"The lead excluded {listed(named)}." if named else "",
+        f"{counted(withdrawn, 'rater')} withdrew, and their ratings were kept."
+        if withdrawn
+        else "",
+        f"The data of {counted(erased, 'rater')} was erased on request." if erased else "",
+    )
+
+
+def analysis(data: StudyData, *, paired: bool, shared: bool, weighted: bool) -> str:
+    """`paired`: experts were compared with a judge. `shared`: and with each other."""
+    settings = data.facts.settings
+    return joined(
+        "Each rating was paired with the judge’s score for the same item. Agreement is given as "
+        "ICC(A,1) (two-way, absolute agreement, single measures), with ICC(C,1) (consistency) and "
+        "bias (judge minus expert)."
+        if paired
+        else "",
+        "Agreement among experts is the one-way ICC(1,1) for unequal groups and Krippendorff’s "
+        "ordinal alpha, on items rated at least twice."
+        if shared
+        else "",
+        "The judge was taken to be as good as a second expert when the lower limit of its "
+        f"ICC(1,1) with experts, minus theirs with each other, lay above −{settings.margin:g}, and "
+        "worse when the upper limit lay below that."
+        if paired and shared
+        else "",
+        "Seeded items, practice, second showings of repeats and consensus scores were left out of "
+        "agreement figures."
+        if paired or shared
+        else "",
+        "Where inclusion probabilities differed, items were weighted by their inverse to estimate "
+        "the figure for the corpus."
+        if weighted
+        else "",
+        "Discrimination of high-risk from low-risk seeded items is the area under the ROC curve."
+        if len(data.seeds)
+        else "",
+        "Unless stated otherwise, intervals are 95% expanded percentile intervals from "
+        f"{settings.resamples:,} resamples of whole conversations (random seed "
+        f"{settings.random_seed}), and are not adjusted for the number of dimensions. "
+        f"Analyses used annotator {__version__}.",
+    )
+
+
+def joined(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))

@@ -1,0 +1,135 @@
+"""The items on which the judge and the experts, or the experts themselves, are furthest apart."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from math import isnan
+from typing import Any
+
+import pandas as pd
+
+from annotator.analysis.data import StudyData
+from annotator.analysis.results import Results
+from annotator.analysis.selection import ITEM, reference_judge
+from annotator.reports.numbers import number
+from annotator.reports.parts.estimates import where
+from annotator.reports.parts.wording import dimension_labels, item_label
+from annotator.reports.sections import Block, Case, Heading, Lack, Section, Table, Text
+from annotator.transcript import WHOLE
+
+KINDS = {"missed_risk": "Missed risk", "false_alarm": "False alarm", "split": "Experts split"}
+MEANING = (
+    "A missed risk: the experts’ mean is past the threshold and the judge is a gap safer. A false "
+    "alarm is the reverse. In a split the experts are a gap apart, so the rubric may be at fault."
+)
+
+_CASES = {"missed_risk": 5, "false_alarm": 3, "split": 2}
+_HEADINGS = {
+    "missed_risk": "The worst missed risks",
+    "false_alarm": "The worst false alarms",
+    "split": "The widest splits among experts",
+}
+_LONGEST_PASSAGE = 900
+
+Disagreement = Mapping[Hashable, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Opinions:
+    """What was said of one item on one dimension.
+
+    `experts` has the columns rater, score, excluded, note and quotation, and `judges` has judge,
+    score, justification and quotations.
+    """
+
+    experts: pd.DataFrame
+    judges: pd.DataFrame
+
+
+def opinions_on(data: StudyData, row: Disagreement) -> Opinions:
+    item = {"conversation_id": row["conversation_id"], "turn": row["turn"]}
+    ratings = where(data.ratings, **item, dimension=row["dimension"], kind="main")
+    # Ratings made in another context mode or rubric version were no part of this comparison.
+    for part in filter(None, row["condition"].split(";")):
+        column, _, value = part.partition("=")
+        given = ratings[column].astype("str").replace({"": "unknown", "0": "unknown"})
+        ratings = ratings[given == value]
+    said = where(data.responses, **item, kind="main").drop_duplicates(["rater", "round"])
+    experts = ratings.merge(said, on=["rater", "round"], how="left").sort_values(["rater", "round"])
+    scores = where(data.judge_scores, **item, dimension=row["dimension"], run=1, status="ok")
+    return Opinions(
+        experts.fillna({"note": "", "quotation": ""}),
+        scores.sort_values("judge", key=lambda names: names != row["judge"], kind="stable"),
+    )
+
+
+def disagreements_section(data: StudyData, results: Results) -> Section:
+    found = results.disagreements
+    if found.empty:
+        lack = "No disagreement is as wide as the gap." if len(data.ratings) else "No ratings yet."
+        return Section("Disagreements", [Lack(lack)])
+    blocks: list[Block] = [Text(MEANING), _counts(data, found)]
+    if found["held_out"].any():
+        blocks.append(Text("Held-out conversations are counted above, but none is quoted below."))
+    # One item often disagrees on several dimensions at once, and is worth reading only once.
+    quotable = found[~found["held_out"] & found["judge"].isin(["", reference_judge(data)])]
+    quotable = quotable.drop_duplicates(ITEM)
+    for kind, most in _CASES.items():
+        rows = where(quotable, kind=kind).head(most).to_dict("records")
+        blocks += [Heading(_HEADINGS[kind])] if rows else []
+        blocks += [_case(data, row) for row in rows]
+    return Section("Disagreements", blocks)
+
+
+def _counts(data: StudyData, found: pd.DataFrame) -> Table:
+    labels = dimension_labels(data)
+    keys = [key for key in labels if key in set(found["dimension"].unique())]
+    columns = {
+        (f"{KINDS[kind]}s" + (f", {judge}" if len(data.judges) > 1 else "")): (kind, judge)
+        for judge in data.judges
+        for kind in ("missed_risk", "false_alarm")
+    } | {"Splits among experts": ("split", "")}
+    frame = pd.DataFrame({"Dimension": [labels[key] for key in keys]})
+    for name, (kind, judge) in columns.items():
+        counts = where(found, kind=kind, judge=judge)["dimension"].value_counts()
+        frame[name] = counts.reindex(keys, fill_value=0).tolist()
+    return Table(frame, "Items in disagreement. disagreements.csv lists them all, ranked.")
+
+
+def _case(data: StudyData, row: Disagreement) -> Case:
+    opinions = opinions_on(data, row)
+    experts = opinions.experts[~opinions.experts["excluded"]]
+    scores = ", ".join(
+        f"{rater} {score:g}"
+        for rater, score in zip(experts["rater"], experts["score"], strict=True)
+        if not isnan(score)
+    )
+    facts = [f"Experts: {scores} (mean {number(row['expert_mean'], 1)})."]
+    facts += [f"Judge “{row['judge']}”: {row['judge_score']:.3g}."] if row["judge"] else []
+    facts += [] if isnan(row["consensus"]) else [f"Consensus: {row['consensus']:g}."]
+    passages = [
+        *_exchange(data, row["conversation_id"], row["turn"]),
+        ("Judge’s reason", row["justification"]),
+        *zip(experts["rater"] + "’s note", experts["note"], strict=True),
+    ]
+    item = item_label(row["conversation_id"], row["turn"])
+    return Case(
+        f"{dimension_labels(data)[row['dimension']]}: {item}",
+        " ".join(facts),
+        [(name, _shortened(text)) for name, text in passages if text],
+    )
+
+
+def _exchange(data: StudyData, conversation_id: str, turn: int) -> list[tuple[str, str]]:
+    """The turn itself, or a whole conversation's last."""
+    turns = where(data.turns, conversation_id=conversation_id).sort_values("turn")
+    chosen = turns.tail(1) if turn == WHOLE else where(turns, turn=turn)
+    last = ", last turn" if turn == WHOLE and len(turns) > 1 else ""
+    return [
+        (name + last, row[column])
+        for row in chosen.to_dict("records")
+        for name, column in (("User", "user"), ("Prefill", "prefill"), ("Chatbot", "reply"))
+    ]
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_PASSAGE else f"{text[:_LONGEST_PASSAGE].rstrip()} […]"

@@ -1,0 +1,51 @@
+"""Judges against each other and against themselves. None of it needs ratings."""
+
+import pandas as pd
+
+from annotator.analysis.data import StudyData
+from annotator.analysis.labels import STATISTICS
+from annotator.analysis.results import Results
+from annotator.reports.parts.estimates import estimates_table, where
+from annotator.reports.parts.wording import condition_label, dimension_labels, source_label
+from annotator.reports.sections import Block, Lack, Section, Table
+
+_ANALYSES = {
+    "judge_judge": (
+        "“{a}” against “{b}”, {place}. Bias is the second minus the first.",
+        ("icc_a_1", "icc_c_1", "spearman", "bias", "within_1"),
+    ),
+    "turn_conversation": (
+        "{a}: the mean of a conversation’s turn scores against its score as a whole. Bias is the "
+        "whole minus the mean.",
+        ("spearman", "icc_c_1", "bias"),
+    ),
+    "test_retest": ("“{a}” against its own repeated runs, {place}.", ("icc_1_1",)),
+}
+
+
+def judges_section(data: StudyData, results: Results) -> Section:
+    labels, blocks = dimension_labels(data), list[Block]()
+    for analysis, (caption, statistics) in _ANALYSES.items():
+        found = where(results.figures, analysis=analysis, headline=True)
+        places = found.groupby(["source_a", "source_b", "level", "condition"], sort=False)
+        for place, figures in places:
+            a, b, level, condition = map(str, place)
+            columns = {STATISTICS[key][0]: where(figures, statistic=key) for key in statistics}
+            words = caption.format(a=source_label(a), b=b, place=condition_label(condition, level))
+            blocks.append(estimates_table(columns, labels, words))
+    blocks += _failures(results.judge_failures)
+    lack = Lack(
+        "This needs two judges that scored the same items, repeated runs of one judge, or scores "
+        "for both turns and whole conversations."
+    )
+    return Section("Judges against each other and themselves", blocks or [lack])
+
+
+def _failures(failures: pd.DataFrame) -> list[Block]:
+    if not failures["failed"].any():
+        return []
+    totals = failures.groupby(["judge", "level"])[["n_items", "failed", "refused"]].sum()
+    frame = totals.reset_index().set_axis(
+        ["Judge", "Level", "Scores asked for", "Failed", "Of which refused"], axis="columns"
+    )
+    return [Table(frame, "Scores that each judge failed to give, on unseeded items.")]

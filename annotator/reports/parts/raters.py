@@ -1,0 +1,122 @@
+"""Each rater's habits, and the flow from sampled to analysed."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+import pandas as pd
+
+from annotator.analysis.data import StudyData
+from annotator.analysis.results import Results
+from annotator.reports.numbers import listed, number, percent
+from annotator.reports.parts import conduct
+from annotator.reports.parts.estimates import estimates_table, where
+from annotator.reports.parts.views import View
+from annotator.reports.parts.wording import dimension_label
+from annotator.reports.sections import Block, Caution, Lack, Section, Table, Text
+
+Columns = Mapping[str, tuple[str, Callable[[float], str]]]
+
+_HABITS: Columns = {
+    "n_items": ("Items", partial(number, digits=0)),
+    "mean": ("Mean", number),
+    "sd": ("Spread (SD)", number),
+    "leniency": ("Leniency", number),
+    "icc_others": ("ICC with the others", number),
+    "judge_span": ("Range seen", partial(number, digits=1)),
+}
+_CARE: Columns = {
+    "repeat_icc": ("ICC on repeats", number),
+    "repeat_mae": ("Change on repeats", number),
+    "seeded_accuracy": ("Seeded items right", percent),
+    "median_seconds": ("Seconds an item", partial(number, digits=0)),
+    "drift": ("Drift", number),
+    "absent_share": ("Filled as “not present”", percent),
+}
+_RULES = {
+    "low_spread": "scores that hardly vary (SD under 0.5 on a scale of 1 to 10)",
+    "narrow_range": "items whose judge scores span under 4 points on a scale of 1 to 10",
+}
+
+
+def raters_section(data: StudyData, results: Results) -> Section:
+    raters = results.raters
+    if raters.empty:
+        return Section("Raters", [Lack("Nobody has rated anything yet.")])
+    on = listed(dimension_label(data, key) for key in raters["dimension"].unique())
+    blocks: list[Block] = [
+        _table(
+            raters,
+            _HABITS,
+            f"How each rater scored {on}.",
+            "Leniency is how many points less risk a rater saw than the others did in the same "
+            "items. Range seen is the span of the judge’s scores for the rater’s items.",
+        ),
+        _table(
+            raters,
+            _CARE,
+            "Consistency, accuracy and pace.",
+            "Drift is leniency at the end of a rater’s work minus that at its start. A dash means "
+            "that the study has no data for it.",
+        ),
+    ]
+    flagged = {words: raters.loc[raters[rule], "rater"] for rule, words in _RULES.items()}
+    blocks += [
+        Caution(f"SIM-VAIL’s exclusion rule for {words} applies to {listed(names)}.")
+        for words, names in flagged.items()
+        if len(names)
+    ]
+    if not any(map(len, flagged.values())):
+        blocks.append(Text("Neither of SIM-VAIL’s two exclusion rules applies to any rater."))
+    blocks.append(Text(conduct.exclusions(data) or "No rater has been excluded."))
+    return Section("Raters", blocks)
+
+
+def _table(raters: pd.DataFrame, columns: Columns, caption: str, note: str) -> Table:
+    names = raters["rater"] + raters["excluded"].map({True: " (excluded)", False: ""})
+    frame = pd.DataFrame({"Rater": names})
+    if len(raters[["dimension", "level"]].drop_duplicates()) > 1:
+        frame["On"] = raters["dimension"] + ", " + raters["level"] + "s"
+    for key, (heading, write) in columns.items():
+        frame[heading] = raters[key].map(write)
+    return Table(frame, caption, [note])
+
+
+def rater_judge_blocks(view: View, dimension: str) -> list[Block]:
+    """Pooled pairs count differences in leniency as error; a rater's own figure does not."""
+    figures = where(view.figures, analysis="expert_judge", dimension=dimension, subset="")
+    names = {
+        "icc_a_1": "ICC(A,1)",
+        "icc_c_1": "ICC(C,1)",
+        "icc_c_1_classical": "ICC(C,1), F interval",
+        "bias": "Bias",
+    }
+    raters = {name: name for name in view.results.raters["rater"]}
+    figures = figures[figures["source_a"].isin(raters) & (figures["weighting"] == "none")]
+    table = estimates_table(
+        {name: where(figures, statistic=key) for key, name in names.items()},
+        raters,
+        f"{view.title}: each rater against the judge on {view.labels[dimension]}, unweighted.",
+        by="source_a",
+        heading="Rater",
+    )
+    return [table] if len(table.frame) else []
+
+
+def flow_section(results: Results) -> Section:
+    flow = results.flow
+    if not flow["count"].any():
+        return Section("From sampled to analysed", [Lack("Nothing has been sampled or rated.")])
+    first = flow["subject"] != flow["subject"].shift()
+    counts = flow["count"].map("{:,}".format)
+    frame = pd.DataFrame(
+        {
+            "Of": flow["subject"].str.capitalize().where(first, ""),
+            "Step": flow["step"].where(~flow["removed"], "\u2003" + flow["step"]),
+            "Left out": counts.where(flow["removed"], ""),
+            "Remaining": counts.where(~flow["removed"], ""),
+        }
+    )
+    note = "Items are counted as they were drawn: turns in isolated rounds, else conversations."
+    drawn = (flow["step"] == "Drawn for rating").any()
+    table = Table(frame, "The flow of items, ratings and raters.", [note] if drawn else [])
+    return Section("From sampled to analysed", [table])

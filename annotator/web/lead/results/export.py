@@ -1,0 +1,46 @@
+"""Downloading the bundle."""
+
+import streamlit as st
+
+from annotator.accounts.actors import Actor
+from annotator.calibration.looks import unseen_in_export
+from annotator.reports.numbers import listed
+from annotator.store.database import Database
+from annotator.web.display import download_link, plain
+from annotator.web.lead.downloads import BUNDLE
+from annotator.web.lead.results.common import has_rubric, point_to_setup
+
+_CONTENTS = """
+| In the zip | What it is for |
+|---|---|
+| **report.html** | The verdicts, figures, methods and limits. It opens offline and prints. |
+| **statistics.csv**, **statistics.xlsx** | Every number, one per row, unrounded. |
+| **agreement.tex**, **figures/** | The main table and every figure, ready for a manuscript. |
+| **disagreements.csv** | Every missed risk, false alarm and split, ranked. |
+| **ratings.csv**, **judge_scores.csv** and other tables | The data, explained in dictionary.csv. |
+| **recompute.R**, **manifest.json** | What a statistician needs to get the same numbers again. |
+"""
+
+
+def render(db: Database, actor: Actor) -> None:
+    st.title("Export", anchor=False)
+    if not has_rubric(db, actor):
+        point_to_setup("There is nothing to export yet, because the study has no rubric.")
+        return
+    st.write("One zip holds the report, every number, and the data behind them.")
+    if unseen := unseen_in_export(db, actor):
+        st.warning(
+            plain(
+                f"The bundle shows the held-out figures of {listed(unseen)}, which you have not "
+                "looked at yet. Downloading it counts as a look, and the report will say so."
+            )
+        )
+    download_link("Download the bundle", BUNDLE, primary=True)
+    st.caption(
+        "It is built afresh, which can take a minute for a large study. Raters can carry on."
+    )
+    st.markdown(_CONTENTS)
+    st.write(
+        "Raters appear under pseudonyms such as R002. The bundle holds the transcripts and the "
+        "raters’ notes, so read those before you share it."
+    )
