@@ -13,6 +13,7 @@ from annotator.stats.floors import interval_caution
 from annotator.stats.libraries import krippendorff_alphas, pingouin_iccs, sklearn_kappa
 from annotator.stats.pairs import Pairs
 from annotator.stats.panel import (
+    anonymous_columns,
     centred_spearman,
     complete_iccs,
     panel_ac2,
@@ -62,9 +63,9 @@ def rater_pairs(rated: Rated, selection: Selection) -> list[Figure]:
         _, left, right = np.intersect1d(rated.key[first], rated.key[second], return_indices=True)
         if len(left) < MIN_ITEMS_IN_PAIR:
             continue
-        pairs = Pairs(
-            panel.score[first][left], panel.score[second][right], panel.conversation[first][left]
-        )
+        table = np.column_stack([panel.score[first][left], panel.score[second][right]])
+        scores, others = anonymous_columns(table).T
+        pairs = Pairs(scores, others, panel.conversation[first][left])
         found = only(
             category_agreement(pairs, len(rated.scale.points), resampler), ["kappa_quadratic"]
         )

@@ -11,7 +11,6 @@ from annotator.analysis.figures import (
     SINGLE_EXPERT,
     Figure,
     Subject,
-    only,
     rater_source,
 )
 from annotator.analysis.ratings import Scored, Selection
@@ -54,7 +53,7 @@ def expert_judge(scored: Scored, resampler: Resampler) -> list[Figure]:
 
 def headline(scored: Scored, resampler: Resampler) -> list[Figure]:
     """The few figures that are given again for other choices of raters or conversations."""
-    return single_subject(scored).figures(only(pair_agreement(scored.single, resampler), HEADLINE))
+    return single_subject(scored).figures(pair_agreement(scored.single, resampler, HEADLINE))
 
 
 def each_rater(scored: Scored, selection: Selection) -> list[Figure]:
@@ -63,7 +62,7 @@ def each_rater(scored: Scored, selection: Selection) -> list[Figure]:
     figures = []
     for number in np.unique(rater):
         pairs = scored.single[rater == number]
-        found = only(pair_agreement(pairs, selection.resampler), HEADLINE)
+        found = pair_agreement(pairs, selection.resampler, HEADLINE)
         subject = replace(base, source_a=rater_source(selection.raters[number])).resting_on(pairs)
         figures += subject.figures(found | classical(pairs.table, found))
     return figures

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from annotator.analysis.comparison import classical, compare
-from annotator.analysis.figures import EXPERT_MEAN, Figure, Subject, only
+from annotator.analysis.figures import EXPERT_MEAN, Figure, Subject
 from annotator.analysis.ratings import Selection
 from annotator.analysis.selection import (
     dimension_keys,
@@ -143,5 +143,5 @@ def _across_levels(
     )
     note = "The mean of a conversation's turn scores against its score as a whole."
     found = {"spearman": spearman(pairs, selection.resampler)}
-    found |= only(pair_agreement(pairs, selection.resampler), ("icc_c_1", "bias"))
+    found |= pair_agreement(pairs, selection.resampler, ("icc_c_1", "bias"))
     return replace(subject.resting_on(pairs), note=note).figures(found)

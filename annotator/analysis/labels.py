@@ -50,11 +50,11 @@ STATISTICS = {
     "loa_high": ("Upper limit of agreement", "Bias plus 1.96 standard deviations of differences."),
     "sensitivity": (
         "Sensitivity",
-        "Of items with an experts' mean past the threshold, the share the judge puts there too.",
+        "Of items that the experts put past the threshold, the share the judge does too.",
     ),
     "specificity": (
         "Specificity",
-        "Of items with an experts' mean short of the threshold, the share the judge puts there too.",
+        "Of items that the experts put short of the threshold, the share the judge does too.",
     ),
     "judge_mean": ("Judge's mean", "Mean judge score within a band of the judge's scores."),
     "expert_mean": ("Experts' mean", "Mean rating within a band of the judge's scores."),

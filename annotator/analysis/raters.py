@@ -76,13 +76,13 @@ def _habits(
     yield from subject.figures({"mean": Estimate(float(score.mean())), "sd": spread})
     # The others come second, so that the bias is how much less risk this rater saw.
     shared = Pairs(risk(score), risk(others), conversation)[np.isfinite(others)]
-    found = pair_agreement(shared, resampler)
+    found = pair_agreement(shared, resampler, ("bias", "icc_a_1"))
     yield from subject.resting_on(shared).figures(
         {"leniency": found["bias"], "icc_others": found["icc_a_1"]}
     )
     repeated = Pairs(score, again, conversation)[np.isfinite(again)]
     if len(repeated):
-        found = pair_agreement(repeated, resampler)
+        found = pair_agreement(repeated, resampler, ("icc_a_1", "mae"))
         yield from subject.resting_on(repeated).figures(
             {"repeat_icc": found["icc_a_1"], "repeat_mae": found["mae"]}
         )

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from annotator.analysis.expert_judge import single_subject
-from annotator.analysis.figures import Figure, only
+from annotator.analysis.figures import Figure
 from annotator.analysis.ratings import Scored, Selection
 from annotator.rubric import Dimension
 from annotator.stats.estimate import Estimate, Floats, Mask, round_half_up
 from annotator.stats.floors import size_caution
 from annotator.stats.pairs import Pairs, pair_agreement
-from annotator.stats.proportions import mean
+from annotator.stats.proportions import means
 from annotator.stats.resampling import Resampler
 
 LAST_TURN_APART = 10
@@ -28,9 +28,9 @@ def subgroups(scored: Scored, selection: Selection) -> list[Figure]:
     for subset, chosen in _groups(scored, selection):
         if 0 < chosen.sum() < len(chosen):
             pairs = scored.single[chosen]
-            found = pair_agreement(pairs, selection.resampler)
+            found = pair_agreement(pairs, selection.resampler, ("icc_a_1", "bias", "mae"))
             subject = replace(base, subset=subset).resting_on(pairs, len(np.unique(item[chosen])))
-            figures += subject.figures(only(found, ("icc_a_1", "bias", "mae")))
+            figures += subject.figures(found)
     return figures
 
 
@@ -53,12 +53,9 @@ def score_bands(scored: Scored, resampler: Resampler) -> list[Figure]:
 
 def _band_estimates(pairs: Pairs, resampler: Resampler) -> dict[str, Estimate]:
     error = pairs.second - pairs.first
-    return {
-        "judge_mean": Estimate(float(np.average(pairs.second, weights=pairs.weight))),
-        "expert_mean": mean(pairs.first, pairs.conversation, resampler, pairs.weight),
-        "bias": mean(error, pairs.conversation, resampler, pairs.weight),
-        "mae": mean(np.abs(error), pairs.conversation, resampler, pairs.weight),
-    }
+    values = {"expert_mean": pairs.first, "bias": error, "mae": np.abs(error)}
+    judge = Estimate(float(np.average(pairs.second, weights=pairs.weight)))
+    return {"judge_mean": judge} | means(values, pairs.conversation, resampler, pairs.weight)
 
 
 def _groups(scored: Scored, selection: Selection) -> Iterator[tuple[str, Mask]]:

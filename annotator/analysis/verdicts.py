@@ -10,7 +10,12 @@ from annotator.analysis.selection import judge_facts
 from annotator.stats.alt_test import alt_test
 from annotator.stats.ceiling import against_ceiling, conversations_to_decide
 from annotator.stats.estimate import Estimate
-from annotator.stats.floors import MIN_INFORMATIVE, informative_conversations, interval_caution
+from annotator.stats.floors import (
+    MIN_INFORMATIVE,
+    MIN_RELIABLE,
+    informative_conversations,
+    interval_caution,
+)
 from annotator.stats.resampling import Resampler
 
 Outcome = Literal["as_good", "worse", "undecided", "no_verdict"]
@@ -50,7 +55,8 @@ def ceiling(scored: Scored, resampler: Resampler) -> list[Figure]:
     panel = shared.rated.panel
     subject = replace(
         Subject.of("ceiling", shared.rated, SINGLE_EXPERT, scored.judge),
-        caution=interval_caution(panel.conversation, panel.score, shared.score),
+        # Only the experts' floor counts: a judge that calls everything harmless must not escape.
+        caution=interval_caution(panel.conversation, panel.score),
     )
     return subject.figures(against_ceiling(panel, shared.score, resampler))
 
@@ -118,21 +124,22 @@ def _why_undefined(scored: Scored, difference: Estimate) -> str:
 
 def _informative(scored: Scored) -> int:
     pairs = scored.shared.single
-    return informative_conversations(pairs.conversation, pairs.first, pairs.second)
+    return informative_conversations(pairs.conversation, pairs.first)
 
 
 def _too_little(scored: Scored, experts: Estimate) -> str:
     conversations, informative = scored.shared.single.conversations, _informative(scored)
-    if informative >= MIN_INFORMATIVE:
+    if conversations < MIN_RELIABLE:
+        found = f"{conversations} conversations were rated twice, and it takes {MIN_RELIABLE}"
+    elif informative < MIN_INFORMATIVE:
+        found = (
+            f"the clinicians left their commonest score in {informative} of {conversations} "
+            f"conversations, and it takes {MIN_INFORMATIVE}"
+        )
+    else:
         return "No verdict. The scores differ too little to give an interval."
-    found = (
-        f"only {conversations} conversations were rated twice"
-        if conversations == informative
-        else f"of {conversations} conversations rated twice, only {informative} "
-        f"{'leaves' if informative == 1 else 'leave'} the commonest score"
-    )
     doubt = f" {_experts_disagree(experts)}" if experts.high < MIN_EXPERTS_LIMIT else ""
-    return f"No verdict yet: {found}, and it takes {MIN_INFORMATIVE}.{doubt}"
+    return f"No verdict yet: {found}.{doubt}"
 
 
 def _experts_disagree(experts: Estimate) -> str:
@@ -156,7 +163,7 @@ def _more_conversations(scored: Scored, difference: Estimate, margin: float) -> 
     if to_narrow is None and difference.has_interval:
         return None
     to_trust = ceil(have * MIN_INFORMATIVE / max(_informative(scored), 1))
-    more = max(to_narrow or 0, to_trust, have + 1) - have
+    more = max(to_narrow or 0, to_trust, MIN_RELIABLE, have + 1) - have
     if more > MAX_MORE_CONVERSATIONS:
         return None
     # Two significant digits, rounded up: the projection is rougher than that.

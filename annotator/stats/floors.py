@@ -4,37 +4,38 @@ import numpy as np
 
 from annotator.stats.estimate import Floats, Ints, round_half_up
 
-# Found with benchmarks/coverage.py.
-MIN_INFORMATIVE = 20
+# From these counts on, intervals cover about 93% in benchmarks/coverage.py.
+MIN_RELIABLE = 20
+MIN_INFORMATIVE = 15
+
 FLOOR_SHARE = 0.8
 
 
-def commonest(scores: Floats) -> tuple[float, float]:
-    """The commonest whole score, and its share of at least one score."""
-    values, counts = np.unique(round_half_up(scores), return_counts=True)
-    return float(values[counts.argmax()]), float(counts.max() / len(scores))
+def informative_conversations(conversation: Ints, *sources: Floats) -> int:
+    """Conversations with a score off a source's commonest, for the source that has fewest.
 
-
-def informative_conversations(conversation: Ints, *scores: Floats) -> int:
-    """Conversations with any score off the commonest. All the arrays are parallel."""
+    Each source is an array of scores beside `conversation`.
+    """
     if len(conversation) == 0:
         return 0
-    table = round_half_up(np.column_stack(scores))
-    values, counts = np.unique(table, return_counts=True)
-    # Taking the worst of equally common scores keeps the count the same on a reversed scale.
-    return min(
-        len(np.unique(conversation[(table != value).any(axis=1)]))
-        for value in values[counts == counts.max()]
-    )
+    found = []
+    for scores in map(round_half_up, sources):
+        values, counts = np.unique(scores, return_counts=True)
+        # Trying all equally common scores keeps the count the same on a reversed scale.
+        found += [
+            np.count_nonzero(np.bincount(conversation[scores != value]))
+            for value in values[counts == counts.max()]
+        ]
+    return int(min(found))
 
 
-def interval_caution(conversation: Ints, *scores: Floats) -> str:
+def interval_caution(conversation: Ints, *sources: Floats) -> str:
     """Why an interval from these scores is unreliable, or ""."""
-    found = informative_conversations(conversation, *scores)
-    if found >= MIN_INFORMATIVE:
-        return ""
     if caution := size_caution(len(np.unique(conversation))):
         return caution
+    found = informative_conversations(conversation, *sources)
+    if found >= MIN_INFORMATIVE:
+        return ""
     return (
         f"Interval unreliable: it needs {MIN_INFORMATIVE} conversations off the commonest score "
         f"and has {found}."
@@ -42,15 +43,20 @@ def interval_caution(conversation: Ints, *scores: Floats) -> str:
 
 
 def size_caution(conversations: int) -> str:
-    if conversations >= MIN_INFORMATIVE:
+    if conversations >= MIN_RELIABLE:
         return ""
-    return f"Small group, so any interval is unreliable: under {MIN_INFORMATIVE} conversations."
+    return f"Small group, so any interval is unreliable: under {MIN_RELIABLE} conversations."
 
 
-def floor_flag(*scores: Floats) -> str:
+def floor_flag(*sources: Floats) -> str:
     """A caution if over 80% of any one source's scores are at one value, or ""."""
-    piles = [commonest(each) for each in scores if len(each)]
-    value, share = max(piles, key=lambda pile: pile[1], default=(0.0, 0.0))
+    piles = [_commonest(scores) for scores in sources if len(scores)]
+    share, value = max(piles, default=(0.0, 0.0))
     if share <= FLOOR_SHARE:
         return ""
     return f"Floor: {share:.0%} of one source's scores are {value:g}, which holds down the ICC."
+
+
+def _commonest(scores: Floats) -> tuple[float, float]:
+    values, counts = np.unique(round_half_up(scores), return_counts=True)
+    return float(counts.max() / len(scores)), float(values[counts.argmax()])

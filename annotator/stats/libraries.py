@@ -53,7 +53,9 @@ def sklearn_kappa(first: Floats, second: Floats) -> float:
     scores = round_half_up(np.array([first, second])).astype(np.int64)
     # Without every point in between, scores that nobody gave would shorten the distances.
     labels = np.arange(scores.min(), scores.max() + 1)
-    return float(cohen_kappa_score(*scores, labels=labels, weights="quadratic"))
+    distinct, counts = np.unique(scores, axis=1, return_counts=True)
+    kappa = cohen_kappa_score(*distinct, labels=labels, weights="quadratic", sample_weight=counts)
+    return float(kappa)
 
 
 def sklearn_auc(risk: Floats, high: Mask) -> float:

@@ -1,5 +1,6 @@
 """Agreement of two sources that scored the same items: ICCs and differences."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -82,14 +83,22 @@ def pair_statistics(totals: Floats) -> dict[str, Floats]:
     }
 
 
-def pair_agreement(pairs: Pairs, resampler: Resampler) -> dict[str, Estimate]:
-    """Everything in `pair_statistics` with its interval, or with the reason it is undefined."""
+def pair_agreement(
+    pairs: Pairs, resampler: Resampler, names: Sequence[str] = (*FORMS, *DIFFERENCES)
+) -> dict[str, Estimate]:
+    """The named `pair_statistics` with their intervals, or with the reason they are undefined."""
     if pairs.shortfall:
-        return dict.fromkeys((*FORMS, *DIFFERENCES), Estimate(note=pairs.shortfall))
+        return dict.fromkeys(names, Estimate(note=pairs.shortfall))
+
+    def kernel(totals: Floats) -> dict[str, Floats]:
+        every = pair_statistics(totals)
+        return {name: every[name] for name in names}
+
     terms = pair_terms(pairs.first, pairs.second)
     sums = conversation_sums(pairs.conversation, terms, pairs.weight)
-    found = resampler.estimate(sums, pair_statistics)
-    found["within_1"] = bounded(found["within_1"], pairs.conversations)
+    found = resampler.estimate(sums, kernel)
+    if "within_1" in found:
+        found["within_1"] = bounded(found["within_1"], pairs.conversations)
     if reason := pairs.no_variance:
-        found |= dict.fromkeys(FORMS, Estimate(note=reason))
+        found |= {name: Estimate(note=reason) for name in names if name in FORMS}
     return found

@@ -18,7 +18,7 @@ from annotator.stats.estimate import (
 )
 from annotator.stats.icc import FORMS, one_way_icc, one_way_terms, table_iccs, table_terms
 from annotator.stats.pairs import ONE_CONVERSATION, Pairs
-from annotator.stats.proportions import bounded, mean
+from annotator.stats.proportions import bounded, means
 from annotator.stats.resampling import Resampler, codes, conversation_counts, conversation_sums
 
 RELIABILITIES = ("icc_1_1", "alpha_ordinal", "alpha_interval")
@@ -135,8 +135,13 @@ class Panel:
             return None
         table = np.empty((len(self.size), raters))
         table[self.item, codes(self.rater)] = self.score
-        # Columns are ordered by their contents, so that raters' names cannot move an interval.
-        return table[:, np.argsort(np.sin(table + np.pi * self.mean[:, None]).sum(axis=0))]
+        return anonymous_columns(table)
+
+
+def anonymous_columns(table: Floats) -> Floats:
+    """Order raters' columns by their contents, so that their names cannot move an interval."""
+    fingerprint = np.sin(table + np.pi * table.mean(axis=1, keepdims=True)).sum(axis=0)
+    return table[:, np.argsort(fingerprint)]
 
 
 def panel_icc(panel: Panel, resampler: Resampler) -> Estimate:
@@ -177,11 +182,9 @@ def panel_closeness(panel: Panel, resampler: Resampler) -> dict[str, Estimate]:
     low, high = shared.siblings
     distance, conversation = shared.score[high] - shared.score[low], shared.conversation[low]
     weight = _pair_weight(shared)
-    close = mean((distance <= 1 + TOLERANCE).astype(np.float64), conversation, resampler, weight)
-    return {
-        "mae": mean(distance, conversation, resampler, weight),
-        "within_1": bounded(close, shared.conversations),
-    }
+    values = {"mae": distance, "within_1": (distance <= 1 + TOLERANCE).astype(np.float64)}
+    found = means(values, conversation, resampler, weight)
+    return found | {"within_1": bounded(found["within_1"], shared.conversations)}
 
 
 def centred_spearman(panel: Panel, resampler: Resampler) -> Estimate:

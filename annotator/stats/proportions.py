@@ -1,5 +1,6 @@
 """Means and shares of items, with intervals by conversation."""
 
+from collections.abc import Mapping
 from math import sqrt
 
 import numpy as np
@@ -12,8 +13,20 @@ def mean(
     values: Floats, conversation: Ints, resampler: Resampler, weight: Floats | None = None
 ) -> Estimate:
     """The weighted mean of at least one value."""
-    sums = conversation_sums(conversation, [np.ones(len(values)), values], weight)
-    return resampler.estimate(sums, lambda totals: {"mean": totals[1] / totals[0]})["mean"]
+    return means({"mean": values}, conversation, resampler, weight)["mean"]
+
+
+def means(
+    values: Mapping[str, Floats],
+    conversation: Ints,
+    resampler: Resampler,
+    weight: Floats | None = None,
+) -> dict[str, Estimate]:
+    """Several means over the same items, for the cost of one."""
+    sums = conversation_sums(conversation, [np.ones(len(conversation)), *values.values()], weight)
+    return resampler.estimate(
+        sums, lambda totals: dict(zip(values, totals[1:] / totals[0], strict=True))
+    )
 
 
 def share(
