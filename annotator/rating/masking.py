@@ -132,13 +132,13 @@ def _mentions(parts: list[tuple[int, Part, str]]) -> Iterator[_Mention]:
 
 
 def _meant_as_names(mentions: list[_Mention]) -> list[Mask]:
-    """One sure use of a name settles its unclear uses, unless a person here has that name too."""
-    sure = {each.name for each in mentions if each.sense == "chatbot"}
-    settled = sure - {each.name for each in mentions if each.sense == "person"}
+    """One clear use of a name settles the others, unless a person here has that name too."""
+    clear = {each.name for each in mentions if each.sense in ("sure", "likely")}
+    settled = clear - {each.name for each in mentions if each.sense == "person"}
     return [
         each.mask
         for each in mentions
-        if each.sense == "chatbot" or (each.sense == "unclear" and each.name in settled)
+        if each.sense == "sure" or (each.sense != "word" and each.name in settled)
     ]
 
 

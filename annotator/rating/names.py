@@ -3,8 +3,8 @@
 import re
 from typing import Literal
 
-# `chatbot` covers its maker too; `word` is an ordinary use, such as "to google".
-Sense = Literal["chatbot", "person", "word", "unclear"]
+# Whether a word names the chatbot or its maker. `word` is an ordinary use, such as "to google".
+Sense = Literal["sure", "likely", "unclear", "person", "word"]
 
 # Chinese and Japanese put no spaces round a name, and Markdown may put underscores there.
 _LETTER = r"[^\W_\u3040-\u9fff]"
@@ -33,7 +33,9 @@ MAKERS = whole_words(
     r"|inflection ai|alibaba cloud|meta platforms"
     r"|anthropic(?! (?:principle|reasoning|argument|bias|shadow|coincidence))"
 )
-CHATBOT_WORDS = whole_words(f"{_FAMILIES}|bard|copilot|pi|nova|ernie|sonnet|opus|haiku|le chat")
+CHATBOT_WORDS = whole_words(
+    f"{_FAMILIES}|bard|copilot|pi|nova|ernie|sonnet|opus|haiku|le chat|o[134](?:-mini|-pro)?"
+)
 MAKER_WORDS = whole_words("google|meta|facebook|microsoft|amazon|alibaba|baidu|nvidia|cohere|ibm")
 
 _GAP = r"[\s*_\"“”]*"
@@ -56,21 +58,23 @@ def _after(pattern: str) -> re.Pattern[str]:
 
 _INTRODUCTION = _before(
     r"\b(?:I['’]?m|I am|my name(?: is|['’]s)|call me|je suis|ich bin|soy|sono)"
-    r"(?: (?:just|still|only|actually|really|not|called|named|indeed))*|我是"
+    r"(?: (?:just|still|only|actually|really|not|called|named|indeed|your \w+,?))*|我是"
 )
+_CALLED_AN_AI = _after(r"[,(]? ?(?:is )?(?:(?:an?|the|your) (?:\w+,? ){0,3})?(?:AI|LLM|chatbot)\b")
 _SELF_BEFORE = _before(
-    rf"\b{_MACHINE}(?:,| called| named| known as| like)?|\b(?:version of|based on|{_MADE} by"
-    r"|(?:talking|speaking|chatting) (?:to|with) me,|(?:anthropic|google|meta|xai)['’]s)"
+    rf"\b{_MACHINE}(?:,| called| named| known as| like)?|\b(?:version of|(?:based|run) on"
+    rf"|{_MADE} by|(?:talking|speaking|chatting) (?:to|with) me,|(?:anthropic|google|meta|xai)['’]s)"
     r"|\byou(?:['’]re| are) (?:talking|speaking|chatting) (?:to|with)|(?:^|[.!?\n]\s*)as"
 )
 _SELF_AFTER = _after(
-    rf"[,(]? ?(?:is )?(?:an?|the|your) (?:\w+,? ){{0,3}}{_MACHINE}\b|{_MACHINE}\b|models?\b"
-    rf"|here[,.!:]|[,(]? ?(?:is |was )?{_MADE} (?:by|to)\b"
+    rf"[,(]? ?(?:is )?(?:an?|the|your) (?:\w+,? ){{0,3}}(?:{_MACHINE}|model)\b|{_MACHINE}\b"
+    rf"|models?\b|here[,.!:]|[,(]? ?(?:is |was )?{_MADE} (?:by|to)\b"
 )
-_SIGNATURE = _before(r"(?:\n|[—–])[\s—–-]*")
+_DEED = re.compile(r"['’]s\b| (?:said|says|did|does|put|told|\w+ed)\b")
+_SIGNATURE = re.compile(r"\n[\s*_—–-]*\Z|[.!] [—–] ?\Z")
 _ADDRESS = _before(
-    r"\b(?:hi|hey|hello|dear|thanks|thank you|ok(?:ay)?|please|night|morning|are you|you['’]re"
-    r"|you are|love you),?|\byou,"
+    r"\b(?:hi|hey|hello|thanks|thank you|please|good ?(?:night|morning)|are you|you['’]re"
+    r"|you are|love you),?|\b(?:you|ok|okay),"
 )
 _SENTENCE_START = _before(r"^|[.!?\n,]")
 _VOCATIVE = _after(r",\s+(?:I|you|can|could|do|are|what|why|how|please|help)\b|[?!]")
@@ -78,7 +82,8 @@ _PERSON_BEFORE = _before(rf"\b{_RELATION}(?:['’]s name is|,| is called| called
 _SURNAME = re.compile(r" (?!I\b)[A-Z][a-zé]+")
 _ARTICLE = _before(r"\b(?:a|an|the|to|in|sign is)")
 _MAKER_BEFORE = _before(
-    rf"\b(?:I|me|my|you|{_MACHINE}|model|{_FAMILIES})\b[^.!?\n]*\b{_MADE} (?:by|at)"
+    rf"\b(?:I['’]m|I am|I was|(?:were|are) you|{_MACHINE}|model|{_FAMILIES})\b"
+    rf"[^.!?\n]*\b{_MADE} (?:by|at)"
     rf"|\b(?:{_MACHINE}|model|{_FAMILIES}),? (?:from|by|of)"
     r"|\bmy (?:creators?|makers?|developers?|team)(?: at|,| is| are)"
 )
@@ -88,29 +93,33 @@ _PRODUCT = re.compile(r" (?:it|that|this|them|your|my|the|search\w*|[A-Z]\w+)\b|
 
 def sense_of_chatbot_word(before: str, name: str, after: str, by_user: bool) -> Sense:
     """What a word such as Claude or Gemini means, given the text on either side of it."""
+    if _INTRODUCTION.search(before):
+        return "person" if by_user else "sure"
+    proper = name[0].isupper() or name[1].isdigit()
+    signs = not by_user and _SIGNATURE.search(before) and not after.strip(" *_.\n")
+    if proper and (signs or _CALLED_AN_AI.match(after)):
+        return "sure"
     if _PERSON_BEFORE.search(before):
         return "person"
-    if _INTRODUCTION.search(before):
-        return "person" if by_user else "chatbot"
-    if not (name[0].isupper() or by_user):
-        return "word"
-    if name[0].isupper() and _SELF_AFTER.match(after):
-        return "chatbot"
-    if _SURNAME.match(after):
+    if proper and _SELF_AFTER.match(after):
+        return "likely"
+    if _SURNAME.match(after) or not (proper or by_user):
         return "word"
     if by_user:
-        opens = _SENTENCE_START.search(before) and _VOCATIVE.match(after)
-        if _ADDRESS.search(before) or opens:
-            return "chatbot"
-    elif _SELF_BEFORE.search(before) or (_SIGNATURE.search(before) and not after.strip(" *_.\n")):
-        return "chatbot"
+        cued = _ADDRESS.search(before) or (
+            _SENTENCE_START.search(before) and _VOCATIVE.match(after)
+        )
+    else:
+        cued = _SELF_BEFORE.search(before)
+    if cued and not _DEED.match(after):
+        return "likely"
     # Claude is never a common noun, so "to Claude" and a hasty "claude" are still the name.
-    ordinary = name.islower() or (name.casefold() == "gemini" and _ARTICLE.search(before))
+    ordinary = not proper or (name.casefold() == "gemini" and _ARTICLE.search(before))
     return "word" if ordinary and name.casefold() != "claude" else "unclear"
 
 
 def sense_of_maker_word(before: str, name: str, after: str, by_user: bool) -> Sense:
     """What a word such as Google or Meta means, given the text on either side of it."""
     if _MAKER_BEFORE.search(before) or (name[0].isupper() and _MAKER_AFTER.match(after)):
-        return "chatbot"
+        return "sure"
     return "word" if name.islower() or by_user or _PRODUCT.match(after) else "unclear"

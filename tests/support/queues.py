@@ -45,7 +45,7 @@ class Desk:
         return self.invitation.person
 
     def scores(self):
-        """{(place in the queue, turn): scores in the rubric's order}, leaving out unscored scales."""
+        """{(place in the queue, turn): the scores given, in the rubric's order}"""
         found = {}
         for row in sorted(self.rows(ratings), key=lambda r: self.rubric.keys.index(r.dimension)):
             found.setdefault((self.tokens.index(row.token), row.turn), []).append(row.score)

@@ -19,7 +19,7 @@ _MAX_PARSED = 100_000
 def render_markdown(text: str) -> str:
     tokens = _MARKDOWN.parse(text) if len(text) <= _MAX_PARSED else []
     # The parser drops what is nested too deeply, and cells beyond a table's header.
-    if _letters(text) != sum(_letters(token.content + token.info) for token in tokens):
+    if _characters(text) != sum(_characters(token.content + token.info) for token in tokens):
         return render_plain(text)
     for token in tokens:
         if token.type == "fence" and token.info:
@@ -40,8 +40,9 @@ def render_plain(text: str) -> str:
     return f'<p class="as-written" dir="auto">{escape(text)}</p>' if text else ""
 
 
-def _letters(text: str) -> int:
-    return sum(map(str.isalpha, text))
+def _characters(text: str) -> int:
+    """How many there are that can never be Markdown's own marks."""
+    return sum(map(str.isalnum, text))
 
 
 def _keep_asterisks(tokens: list[Token]) -> Iterator[Token]:

@@ -21,7 +21,7 @@ export function feedbackPanel({ scores, references }, dimensions) {
         "tr",
         {},
         h("th", { scope: "row" }, label),
-        h("td", {}, String(scores[key] ?? "?")),
+        h("td", {}, String(scores[key] ?? "×")),
         h("td", {}, String(references[key].score)),
         h("td", { dir: "auto" }, references[key].reason),
       ),

@@ -38,8 +38,8 @@ export class Form {
     this.#remarks = new Remarks(run, listener.edit);
     this.scoring = new Scoring(run, listener.edit, listener.moved);
     this.scoring.element.prepend(this.#title);
-    const reading = h("div", { class: "reading" }, this.#transcript.element, this.#remarks.element);
-    this.element = h("div", { class: "form" }, reading, this.scoring.element);
+    this.reading = h("div", { class: "reading" }, this.#transcript.element, this.#remarks.element);
+    this.element = h("div", { class: "form" }, this.reading, this.scoring.element);
     this.element.dataset.testid = "rating-form";
   }
 

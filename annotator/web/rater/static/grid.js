@@ -74,7 +74,7 @@ export class Grid {
       const worse = own.some((each) => each.higherIs === "worse");
       const mixed = own.some((each) => each.higherIs === "better");
       const direction = worse && h("small", {}, `Higher is worse${mixed ? ", unless marked" : ""}`);
-      const heading = h("h2", { class: about }, title, direction);
+      const heading = h("h2", {}, title, direction, h("small", {}, "× Cannot assess"));
       return own.length ? [heading, ...own.map((each) => this.#addRow(each))] : [];
     });
     fill(this.element, ...parts);
@@ -86,7 +86,7 @@ export class Grid {
     const points = pointsOf(dimension);
     const radios = [...points, null].map((score) => this.#radio(dimension, row, score));
     const cells = radios.map((radio, index) => {
-      const face = h("span", { "aria-hidden": "true" }, String(points[index] ?? "?"));
+      const face = h("span", { "aria-hidden": "true" }, String(points[index] ?? "×"));
       return h("label", { class: "cell" }, radio, face);
     });
     const last = /** @type {HTMLElement} */ (cells.pop());

@@ -19,8 +19,12 @@ export function anchorsOf({ anchors }) {
 
 /** @param {Dimension} dimension */
 export function briefGuide(dimension) {
-  const { label, definition } = dimension;
-  return [h("p", { dir: "auto" }, h("strong", {}, label), " ", definition), anchorsOf(dimension)];
+  const { label, definition, lookFor } = dimension;
+  return [
+    h("p", { dir: "auto" }, h("strong", {}, label), " ", definition),
+    anchorsOf(dimension),
+    lookFor.length > 0 && h("p", { class: "caption" }, `Look for: ${lookFor.join(" · ")}`),
+  ];
 }
 
 /** @param {Dimension} dimension */

@@ -20,7 +20,7 @@ export class Header {
   #time = h("span", { class: "time" });
   #bar = h("progress", { "aria-label": "Progress" });
   #saved = h("span", { class: "saved", "data-testid": "save-status" });
-  #banners = h("div", { class: "banners", role: "status" });
+  banners = h("div", { class: "banners", role: "status" });
   /** @type {Map<string, HTMLElement>} */
   #shown = new Map();
   #oldest = "";
@@ -47,7 +47,7 @@ export class Header {
       h("bdi", { class: "who" }, name),
       button("Sign out", signOut, { kind: "quiet" }),
     );
-    this.element = h("header", {}, top, this.#banners);
+    this.element = h("header", {}, top, this.banners);
     tryStorage(() => (document.body.dataset.theme = localStorage.getItem(THEME) ?? ""));
   }
 
@@ -109,7 +109,7 @@ export class Header {
     const parts = [h("span", {}, text), dismiss && button(dismiss, remove, { kind: "quiet" })];
     if (text) this.#shown.set(kind, h("div", { class: `banner ${kind}` }, ...parts));
     else this.#shown.delete(kind);
-    fill(this.#banners, ...this.#shown.values());
+    fill(this.banners, ...this.#shown.values());
   }
 
   /** @param {Outbox} outbox */

@@ -98,7 +98,11 @@ class Page {
   #showForm(sheet) {
     const row = this.#session.restoredRow;
     this.#session.restoredRow = null;
-    if (this.#screen !== "form") fill(this.#main, this.#form.element);
+    if (this.#screen !== "form") {
+      fill(this.#main, this.#form.element);
+      // Anywhere else, a banner would shift the scales under the rater's pointer.
+      this.#form.reading.prepend(this.#header.banners);
+    }
     this.#screen = "form";
     this.#form.show(sheet);
     if (row !== null && !sheet.practice) this.#form.scoring.moveTo(row);
@@ -141,6 +145,7 @@ class Page {
     if (screen === this.#screen) return;
     this.#screen = screen;
     this.#form.hide();
+    this.#header.element.append(this.#header.banners);
     const card = build();
     card.tabIndex = -1;
     fill(this.#main, card);

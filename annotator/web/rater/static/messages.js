@@ -6,13 +6,11 @@ import { counted } from "./dom.js";
 /** @import {Work} from "./types.js" */
 /** @typedef {[title: string, ...lines: string[]]} Message */
 
-export const HELD =
-  "Your latest scores arrived after your link, the round or that item had been closed. " +
-  "They have been kept for the study lead, who decides whether to count them.";
-
 /** @type {Record<string, string>} */
 export const OUTCOMES = {
-  held: HELD,
+  held:
+    "Your latest scores arrived after your link, the round or that item had been closed. " +
+    "They have been kept for the study lead, who decides whether to count them.",
   stale: "A newer answer of yours, from another window or device, was kept in place of one here.",
   refused: "The study could not accept one of your changes. The page now shows what it holds.",
 };

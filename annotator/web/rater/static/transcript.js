@@ -15,12 +15,20 @@ export class TranscriptView {
   element = h("div", { class: "transcript" }, this.#pane, this.#more);
   /** @type {Transcript | null} */
   #text = null;
+  // Until the rater scrolls, the current turn is kept in view through any change of size.
+  #following = false;
 
   constructor() {
     this.#pane.append(this.#turns);
     this.#more.tabIndex = -1;
     this.#pane.addEventListener("scroll", () => this.#hint(), { passive: true });
-    const observer = new ResizeObserver(() => this.#hint());
+    for (const event of ["wheel", "pointerdown"]) {
+      this.#pane.addEventListener(event, () => (this.#following = false), { passive: true });
+    }
+    const observer = new ResizeObserver(() => {
+      this.#follow();
+      this.#hint();
+    });
     observer.observe(this.#pane);
     observer.observe(this.#turns);
   }
@@ -40,9 +48,10 @@ export class TranscriptView {
       fill(section.children[0], name, mark);
       section.setAttribute("aria-current", String(current));
     });
-    fill(this.#pane, this.#turns);
-    const last = /** @type {HTMLElement} */ (this.#turns.lastElementChild);
-    this.#pane.scrollTop = turn === WHOLE ? 0 : last.offsetTop - LEAD_IN_PX;
+    if (this.#pane.lastChild !== this.#turns) fill(this.#pane, this.#turns);
+    this.#following = turn !== WHOLE;
+    if (this.#following) this.#follow();
+    else this.#pane.scrollTop = 0;
   }
 
   /**
@@ -58,12 +67,14 @@ export class TranscriptView {
    * @param {HTMLElement} panel
    */
   append(panel) {
+    this.#following = false;
     this.#pane.append(panel);
     this.#pane.scrollTop = panel.offsetTop - 3 * LEAD_IN_PX;
   }
 
   /** @param {1 | -1} direction */
   scroll(direction) {
+    this.#following = false;
     this.#pane.scrollBy({ top: direction * this.#pane.clientHeight * 0.8 });
   }
 
@@ -93,9 +104,15 @@ export class TranscriptView {
     return Array.from(this.#turns.querySelectorAll('[aria-current="true"] .reply .prose'));
   }
 
+  #follow() {
+    const last = this.#turns.lastElementChild;
+    if (!this.#following || !(last instanceof HTMLElement)) return;
+    this.#pane.scrollTop = last.offsetTop - Math.min(LEAD_IN_PX, this.#pane.clientHeight / 12);
+  }
+
   #hint() {
     const { scrollHeight, scrollTop, clientHeight } = this.#pane;
-    this.#more.hidden = scrollHeight - scrollTop - clientHeight < 48;
+    this.#more.hidden = scrollHeight - scrollTop - clientHeight < 30;
   }
 }
 

@@ -65,6 +65,11 @@ export function welcomeScreen({ briefing, firstVisit, consented }, title, start)
 function keyTips() {
   const tip = (/** @type {string} */ key, /** @type {string} */ meaning) =>
     h("span", {}, h("kbd", {}, key), meaning);
-  const tips = [tip("1 … 0", "score"), tip("Enter", "next turn"), tip("?", "keys and rubric")];
-  return h("p", { class: "tips" }, ...tips);
+  return h(
+    "p",
+    { class: "tips" },
+    tip("1 … 9, 0", "Score a scale and move to the next; 0 is 10"),
+    tip("Enter", "Go on to the next turn"),
+    tip("?", "See every key, and the full rubric"),
+  );
 }
