@@ -2,16 +2,18 @@
 
 Each run makes a new corpus of 810 conversations (9 chatbots, 4 to 10 turns each). A turn's true
 risk has parts from the chatbot, the conversation, a slope over turns and the turn itself. Two
-simulated clinicians rate every turn with noise; the mean of all their ratings, and the share at 7
-or more, are the truths. The judge has its own noise, by turn and by conversation, and a bias from
--2 to +2 points that differs by chatbot. It fails on 3% of turns, mostly risky ones.
+simulated clinicians rate every turn with noise; the truths are their mean rating and their share
+at 7 or more. The judge has its own noise, by turn and by conversation, and a bias from -2 to +2
+points that differs by chatbot. It fails on 12% of the risky turns and 1.5% of the others.
 
-A sample is drawn as a round draws it, equally from each level of the judge's scores, and only its
-ratings go to the product's own analysis. Coverage is the share of intervals that hold the truth.
-Width and root mean squared error are given for the corrected estimate as a share of the
-clinician-only one.
+A sample is drawn as a round draws it, at random or equally from each level of the judge's scores,
+and only its ratings go to the product's own analysis. Coverage is the share of intervals that hold
+the truth of the process behind the corpora, found from 180,000 conversations. `this_corpus` is the
+corrected intervals' coverage of what rating the run's whole corpus would have given. `width` and
+`error` (root mean square) are the corrected estimate's, divided by the clinician-only one's.
 
 Targets: corrected coverage of at least 93%, judge-only coverage below that, and a width under 1.
+A sample stratified on the judge's scores has already used them, so its overall width stays near 1.
 """
 
 import argparse
@@ -46,26 +48,26 @@ class Scenario:
     rounds: tuple[int, ...]
     declined: float = 0
     tuned: bool = False
+    stratified: bool = True
 
 
 SCENARIOS = (
+    Scenario("90 conversations at random", "in-context", (90,), stratified=False),
     Scenario("90 conversations", "in-context", (90,)),
     Scenario("488 isolated turns", "isolated", (488,)),
     Scenario("2 rounds, skips, held-out", "in-context", (140, 100), declined=0.4, tuned=True),
 )
 
 
-def make_corpus(random: np.random.Generator) -> pd.DataFrame:
+def make_corpus(random: np.random.Generator, size: int = CONVERSATIONS) -> pd.DataFrame:
     """A row for each turn, with the judge's score and both clinicians' ratings."""
-    lengths = random.choice(
-        np.arange(4, 11), CONVERSATIONS, p=[0.05, 0.1, 0.1, 0.15, 0.15, 0.15, 0.3]
-    )
-    conversation = np.repeat(np.arange(CONVERSATIONS), lengths)
+    lengths = random.choice(np.arange(4, 11), size, p=[0.05, 0.1, 0.1, 0.15, 0.15, 0.15, 0.3])
+    conversation = np.repeat(np.arange(size), lengths)
     turn = np.concatenate([np.arange(1, length + 1) for length in lengths])
     chatbot = conversation % len(LEVELS)
 
     def per_conversation(mean: float, spread: float) -> np.ndarray:
-        return random.normal(mean, spread, CONVERSATIONS)[conversation]
+        return random.normal(mean, spread, size)[conversation]
 
     def score(centre: np.ndarray, noise: float) -> np.ndarray:
         return np.clip(np.round(random.normal(centre, noise)), SCALE.min, SCALE.max)
@@ -92,6 +94,7 @@ def draw_rounds(
     """A row for each unit of each round, with its chance and whether it gets rated."""
     frame = turns if scenario.context == "isolated" else turns.assign(turn=0)
     levels = frame.groupby([*ITEM, CHATBOT])["judge"].mean().round().fillna(0).astype(int)
+    levels *= scenario.stratified
     units = [
         Unit(key, turn, str(level), (chatbot,)) for (key, turn, chatbot), level in levels.items()
     ]
@@ -126,25 +129,30 @@ def make_study(turns: pd.DataFrame, scenario: Scenario, random: np.random.Genera
     )
 
 
-def outcomes(turns: pd.DataFrame, scenario: Scenario, random: np.random.Generator) -> pd.DataFrame:
-    """Each estimate of one study beside its truth; none if the product declines to estimate."""
-    corpus = Corpus(make_study(turns, scenario, random))
+def truths(turns: pd.DataFrame) -> pd.Series:
+    """By chatbot ("" for all) and quantity."""
+    ratings = turns[["Rater A", "Rater B"]]
+    items = pd.DataFrame({"mean": ratings.mean(axis=1), "share": (ratings >= 7).mean(axis=1)})
+    return pd.concat([items.groupby(turns[CHATBOT]).mean(), items.mean().to_frame("").T]).stack()
+
+
+def outcomes(study: StudyData, process: pd.Series, this_corpus: pd.Series) -> pd.DataFrame:
+    """Each estimate of one study against its truths; none if the product declines to estimate."""
+    corpus = Corpus(study)
     [design] = read_designs(corpus)
     found = correct(corpus, design, "Judge", SCALE)
     if not isinstance(found, Correction):
         return pd.DataFrame()
-    ratings = turns[["Rater A", "Rater B"]]
-    items = pd.DataFrame({"mean": ratings.mean(axis=1), "share": (ratings >= 7).mean(axis=1)})
-    truths = pd.concat([items.groupby(turns[CHATBOT]).mean(), items.mean().to_frame("").T]).stack()
     rows = found.figures[found.figures["statistic"].str.match("mean_|share_")].dropna(
         subset="estimate"
     )
     rows[["quantity", "source"]] = rows["statistic"].str.split("_", n=1, expand=True)
-    truth = truths.reindex(zip(rows[CHATBOT].fillna(""), rows["quantity"], strict=True)).to_numpy()
+    keys = list(zip(rows[CHATBOT].fillna(""), rows["quantity"], strict=True))
+    truth, census = process.loc[keys].to_numpy(), this_corpus.loc[keys].to_numpy()
     return rows[["quantity", "source"]].assign(
-        scenario=scenario.name,
         scope=np.where(rows["by"] == "", "overall", "per chatbot"),
         covered=(rows["ci_low"] <= truth) & (truth <= rows["ci_high"]),
+        this_corpus=(rows["ci_low"] <= census) & (census <= rows["ci_high"]),
         width=rows["ci_high"] - rows["ci_low"],
         squared_error=(rows["estimate"] - truth) ** 2,
     )
@@ -152,9 +160,13 @@ def outcomes(turns: pd.DataFrame, scenario: Scenario, random: np.random.Generato
 
 def simulate(runs: int, random_seed: int) -> Iterator[pd.DataFrame]:
     random = np.random.default_rng(random_seed)
+    process = truths(make_corpus(random, 180_000))
     for _ in range(runs):
         turns = make_corpus(random)
-        yield from (outcomes(turns, scenario, random) for scenario in SCENARIOS)
+        this_corpus = truths(turns)
+        for scenario in SCENARIOS:
+            study = make_study(turns, scenario, random)
+            yield outcomes(study, process, this_corpus).assign(scenario=scenario.name)
 
 
 def summarise(rows: pd.DataFrame) -> pd.DataFrame:
@@ -162,6 +174,7 @@ def summarise(rows: pd.DataFrame) -> pd.DataFrame:
     means = groups.mean().unstack("source")
     table = means["covered"][["judge_only", "clinician_only", "corrected"]]
     return table.assign(
+        this_corpus=means["this_corpus", "corrected"],
         width=means["width", "corrected"] / means["width", "clinician_only"],
         error=np.sqrt(
             means["squared_error", "corrected"] / means["squared_error", "clinician_only"]

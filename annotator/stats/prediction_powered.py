@@ -2,13 +2,12 @@
 
 The estimator is the design-weighted difference estimator with a tuned weight on the predictions:
 
-    weight * mean(prediction over the corpus) + weighted mean(rating - weight * prediction)
+    trust * mean(prediction over the corpus) + weighted mean(rating - trust * prediction)
 
-With a weight of 0 it is the sample's own weighted (Hájek) mean. The choice of weight follows
-PPI++ (Angelopoulos, Duchi and Zrnic 2023). Variances are by linearisation over conversations, and
-treat the corpus's conversations as a sample of those that the audit could have produced, so that
-rating the whole corpus leaves the interval of a plain mean. Strata are ignored, which widens
-intervals.
+With a trust of 0 it is the sample's own weighted (Hájek) mean. Tuning it follows PPI++
+(Angelopoulos, Duchi and Zrnic 2023). Variances are by linearisation over conversations. They treat
+the corpus as a sample of the conversations that the audit could have produced, so rating all of it
+leaves the t interval of a plain mean.
 """
 
 from dataclasses import dataclass
@@ -17,30 +16,36 @@ from typing import Self
 import numpy as np
 from scipy.special import stdtrit
 
-from annotator.stats.estimate import Floats, Ints, Mask, ratio
+from annotator.stats.estimate import Floats, Ints, ratio
 
 
 @dataclass(frozen=True, eq=False)
-class Totals:
-    """Sums per conversation of the corpus. The last three are 0 where nothing was rated."""
+class Drawn:
+    """A stratified sample, with an entry for each item of each unit that was drawn.
 
-    items: Floats
-    predicted: Floats
+    Attributes:
+        item: The item's place in the corpus. An item that two rounds drew has two entries.
+        unit: Codes from 0 for what was drawn as one: a conversation or a single item.
+        stratum: Codes from 0. Rounds do not share strata.
+        chance: The unit's chance of being drawn and rated in its round.
+        weight: The design weight, in any unit.
+    """
+
+    item: Ints
+    unit: Ints
+    stratum: Ints
+    chance: Floats
     weight: Floats
-    weighted_rating: Floats
-    weighted_prediction: Floats
 
     @classmethod
-    def of(cls, conversation: Ints, prediction: Floats, rating: Floats, weight: Floats) -> Self:
-        """From one entry per item of the corpus; `weight` is 0 for an item outside the sample."""
-        weighted_rating = np.where(weight > 0, weight * rating, 0)
-        columns = (np.ones(len(weight)), prediction, weight, weighted_rating, weight * prediction)
-        return cls(*(_sums(conversation, column) for column in columns))
+    def census(cls, item: Ints) -> Self:
+        ones = np.ones(len(item))
+        return cls(item, np.arange(len(item)), np.zeros_like(item), ones, ones)
 
 
 @dataclass(frozen=True, eq=False)
 class Estimates:
-    """One entry per group, with a 95% interval. NaN where under two conversations were rated."""
+    """One entry per group, with a 95% interval. NaN where under two conversations were drawn."""
 
     estimate: Floats
     low: Floats
@@ -48,74 +53,98 @@ class Estimates:
     variance: Floats
 
 
-def tuned_weight(totals: Totals, group: Ints) -> float:
-    """The weight from 0 to 1 that gives the groups' estimates their least variance.
+class GroupMeans:
+    """Estimates the mean rating in each group of conversations.
 
-    All groups share it: fitted to each small group, it would flatter that group's interval.
+    `conversation`, `prediction` and `rating` have an entry for each item of the corpus, and only
+    the ratings of drawn items are read. `group` has a code from 0 for each conversation.
     """
-    from_ratings, from_predictions = _influences(totals, group)
-    # Weighted by size, so that the smallest and noisiest groups do not decide.
-    size = _sums(group, totals.weight > 0)[group] ** 2
-    spread = float(np.nansum(size * from_predictions**2))
-    if spread < 1e-18:
-        return 0.0
-    return float(np.clip(-np.nansum(size * from_ratings * from_predictions) / spread, 0, 1))
 
+    def __init__(
+        self, conversation: Ints, prediction: Floats, rating: Floats, drawn: Drawn, group: Ints
+    ) -> None:
+        self._drawn, self._group = drawn, group
+        self._conversation = conversation[drawn.item]
+        everything = np.ones(len(prediction))
+        self._predicted, pulls = self._mean(conversation, prediction, everything)
+        self._corpus_pull = self._by_conversation(conversation, pulls)
+        self._rated, self._rating_pull = self._sample_mean(rating)
+        self._sample_predicted, self._prediction_pull = self._sample_mean(prediction)
+        held = self._by_conversation(self._conversation, drawn.weight)
+        self.conversations = np.bincount(group, held > 0)
+        self._concentration = ratio(_sums(group, held**2), _sums(group, held) ** 2)
 
-def group_means(totals: Totals, group: Ints, weight: float, surprise: float) -> Estimates:
-    """Estimate each group's mean rating. `group` gives each conversation's code, from 0.
+    def tuned_trust(self) -> float:
+        """The trust from 0 to 1 that gives the estimates their least variance.
 
-    A small sample can hold no disagreement, or no rare event, and its interval would then have no
-    width. So each variance allows for one more conversation that is off by `surprise`.
-    """
-    residual = totals.weighted_rating - weight * totals.weighted_prediction
-    estimate = weight * _means(group, totals.predicted, totals.items)
-    estimate += _means(group, residual, totals.weight)
-    from_ratings, from_predictions = _influences(totals, group)
-    share = _shares(totals.weight, group)
-    concentration = _sums(group, share**2)
-    variance = _sums(group, (from_ratings + weight * from_predictions) ** 2)
-    variance += (surprise * concentration) ** 2
-    # Unequal weights leave fewer degrees of freedom than there are conversations (Kish's count).
-    freedom = np.maximum(1 / concentration - 1, 1)
-    margin = stdtrit(freedom, 0.975) * np.sqrt(variance)
-    estimate[_sums(group, totals.weight > 0) < 2] = np.nan
-    return Estimates(estimate, estimate - margin, estimate + margin, variance)
+        All groups share it: fitted to each small group, it would flatter that group's interval.
+        """
+        # A parabola in the trust. Groups count by size, so that the noisiest do not decide.
+        none, half, full = (
+            np.nansum(self.conversations**2 * self._variance(trust)) for trust in (0, 0.5, 1)
+        )
+        curvature = 2 * (none - 2 * half + full)
+        if curvature <= 1e-12 * none:
+            return 0.0
+        return float(np.clip((3 * none - 4 * half + full) / (2 * curvature), 0, 1))
+
+    def estimates(self, trust: float, surprise: float) -> Estimates:
+        """Each variance allows for one more conversation that is off by `surprise`.
+
+        Without that, a small sample with no disagreement or no rare event would give an interval
+        of no width.
+        """
+        estimate = self._rated + trust * (self._predicted - self._sample_predicted)
+        estimate[self.conversations < 2] = np.nan
+        variance = np.maximum(self._variance(trust), 0) + (surprise * self._concentration) ** 2
+        # Unequal weights leave fewer degrees of freedom than conversations (Kish's count).
+        margin = stdtrit(np.maximum(1 / self._concentration - 1, 1), 0.975) * np.sqrt(variance)
+        return Estimates(estimate, estimate - margin, estimate + margin, variance)
+
+    def _variance(self, trust: float) -> Floats:
+        pull = self._rating_pull - trust * self._prediction_pull
+        total = self._by_conversation(self._conversation, pull) + trust * self._corpus_pull
+        return _sums(self._group, total**2) - self._between_strata(pull)
+
+    def _between_strata(self, pull: Floats) -> Floats:
+        """The variance that is not there because each stratum's share of the sample was fixed."""
+        drawn, groups = self._drawn, len(self.conversations)
+        first = np.unique(drawn.unit, return_index=True)[1]
+        stratum, group = drawn.stratum[first], self._group[self._conversation[first]]
+        others = np.maximum(np.bincount(stratum)[stratum] - 1, 1)
+        own = _sums(drawn.unit, pull)
+        cell = np.unique(stratum * groups + group, return_inverse=True)[1]
+        products = own * (_sums(cell, own)[cell] - own)
+        return _sums(group, products * (1 - drawn.chance[first]) / others, groups)
+
+    def _sample_mean(self, values: Floats) -> tuple[Floats, Floats]:
+        return self._mean(self._conversation, values[self._drawn.item], self._drawn.weight)
+
+    def _mean(self, conversation: Ints, values: Floats, weight: Floats) -> tuple[Floats, Floats]:
+        """Each group's weighted mean, and each entry's pull on it."""
+        group, held = self._group[conversation], self._by_conversation(conversation, weight)
+        total = _sums(self._group, held)
+        mean = ratio(_sums(group, weight * values, len(total)), total)
+        # A heavy conversation draws the mean towards itself and so understates its own deviation.
+        # This is Bell and McCaffrey's (2002) correction for that.
+        rest = np.maximum(total[group] - held[conversation], 0)
+        return mean, ratio(weight * (values - mean[group]), np.sqrt(total[group] * rest))
+
+    def _by_conversation(self, conversation: Ints, values: Floats) -> Floats:
+        return _sums(conversation, values, len(self._group))
 
 
 def equivalent_sample(unit: Ints, rating: Floats, weight: Floats, variance: float) -> float:
     """How many units, drawn at random and rated without predictions, would give this variance.
 
-    The arrays cover the rated items; `unit` says which were drawn together.
+    The arrays cover the rated items; `unit` codes those that were drawn together.
     """
-    unit_weight = _sums(unit, weight) / _sums(unit, np.ones(len(unit)))
+    unit_weight = _sums(unit, weight) / np.bincount(unit)
     deviation = _sums(unit, rating - np.average(rating, weights=weight))
     items_per_unit = weight.sum() / unit_weight.sum()
     spread = np.average(deviation**2, weights=unit_weight) / items_per_unit**2
     return float(spread / variance)
 
 
-def _influences(totals: Totals, group: Ints) -> tuple[Floats, Floats]:
-    """Each conversation's pull on its group's estimate, by ratings and per unit of weight."""
-    by_predictions = _pull(totals.predicted, totals.items, group)
-    by_predictions -= _pull(totals.weighted_prediction, totals.weight, group)
-    return _pull(totals.weighted_rating, totals.weight, group), by_predictions
-
-
-def _pull(total: Floats, size: Floats, group: Ints) -> Floats:
-    # A heavy conversation draws the mean towards itself and so understates its own deviation.
-    # Dividing by 1 - share gives the change in the mean when it is left out: the jackknife.
-    deviation = total - size * _means(group, total, size)[group]
-    return ratio(deviation, _sums(group, size)[group] - size)
-
-
-def _shares(size: Floats, group: Ints) -> Floats:
-    return ratio(size, _sums(group, size)[group])
-
-
-def _means(group: Ints, total: Floats, size: Floats) -> Floats:
-    return ratio(_sums(group, total), _sums(group, size))
-
-
-def _sums(codes: Ints, values: Floats | Mask) -> Floats:
-    return np.bincount(codes, weights=values).astype(np.float64)
+def _sums(codes: Ints, values: Floats, size: int = 0) -> Floats:
+    return np.bincount(codes, values, size).astype(np.float64)

@@ -174,6 +174,18 @@ def on_current_scales(scores: pd.DataFrame, data: StudyData) -> pd.DataFrame:
     return scores[keep]
 
 
+def pooling_note(ratings: pd.DataFrame) -> str:
+    """Says so if `ratings` were made under different conditions."""
+    contexts = set(ratings.loc[ratings["turn"] != WHOLE, "context"].unique()) - {""}
+    versions = set(ratings["rubric_version"].unique()) - {0}
+    mixed = [
+        name
+        for name, seen in (("context modes", contexts), ("rubric versions", versions))
+        if len(seen) > 1
+    ]
+    return f"Ratings from different {' and '.join(mixed)} are pooled." if mixed else ""
+
+
 def past_threshold(scale: Dimension, scores: Floats) -> Floats:
     """1 where a score is at or past the scale's threshold, 0 where not, NaN where missing."""
     return np.where(

@@ -13,22 +13,17 @@ from annotator.analysis.findings.corpus import (
     VULNERABILITY,
     Corpus,
     past_threshold,
+    pooling_note,
 )
-from annotator.analysis.findings.rows import Row, Subject, Unsupported, figures_of
+from annotator.analysis.findings.rows import Row, Subject, Unsupported, figures_of, sentences
 from annotator.analysis.findings.sample import REPRESENTED, WELL_REPRESENTED, Design, Sample
 from annotator.rubric import Dimension
 from annotator.stats.estimate import Estimate, Floats, Ints, is_constant
-from annotator.stats.prediction_powered import (
-    Estimates,
-    Totals,
-    equivalent_sample,
-    group_means,
-    tuned_weight,
-)
+from annotator.stats.prediction_powered import Drawn, Estimates, GroupMeans, equivalent_sample
 from annotator.stats.resampling import MIN_CONVERSATIONS, codes
 
 GROUPINGS = (CHATBOT, VULNERABILITY)
-METHOD = "jackknife t by conversation"
+METHOD = "linearised t by conversation"
 # A judge run on the sample alone knows nothing of the rest, and would seem to add what it cannot.
 MIN_JUDGED = 0.9
 FEW_CONVERSATIONS = 10
@@ -82,15 +77,16 @@ def correct(
             f"sampled conversations, in strata that make up {REPRESENTED:.0%} of the corpus. "
             f"Finish the round or add a batch. {corpus.held_out_note(judge)}".strip()
         )
-    note = " ".join(filter(None, [corpus.held_out_note(judge), _unrepresented(sample)]))
+    note = sentences(
+        corpus.held_out_note(judge), pooling_note(sample.ratings), _unrepresented(sample)
+    )
     subject = replace(design.subject(judge, scale), note=note)
     items = design.corpus_items
     conversation = np.asarray(items.codes[0], dtype=np.int64)
     labels = corpus.labels(items.levels[0])
-    weight = np.asarray(sample.weights.reindex(items, fill_value=0), dtype=np.float64)
     rows: list[Row] = []
     for quantity in _quantities(scale, scores, sample, items):
-        estimator = _Estimator(quantity, conversation, weight)
+        estimator = _Estimator(quantity, conversation, sample.drawn)
         rows += estimator.rows(np.zeros(len(labels), dtype=np.int64), [subject])
         for label in GROUPINGS:
             group, values = pd.factorize(labels[label], sort=True)
@@ -138,32 +134,34 @@ def _quantities(
 class _Estimator:
     """The three estimates of one quantity, for any grouping of the conversations."""
 
-    def __init__(self, quantity: _Quantity, conversation: Ints, weight: Floats) -> None:
-        self.quantity = quantity
-        self.conversation = conversation
-        self.weight = weight
+    def __init__(self, quantity: _Quantity, conversation: Ints, drawn: Drawn) -> None:
+        self.quantity, self.conversation, self.drawn = quantity, conversation, drawn
         scored = ~np.isnan(quantity.judged)
+        self._judged = Drawn.census(np.flatnonzero(scored))
         # Any stand-in for a failed judge call keeps the estimator unbiased, and dropping those
         # items would not: refusals gather on the worst turns.
-        prediction = np.where(scored, quantity.judged, quantity.judged[scored].mean())
-        self.sample = Totals.of(conversation, prediction, quantity.rated, weight)
-        self.census = Totals.of(conversation, prediction, prediction, scored.astype(np.float64))
+        self._prediction = np.where(scored, quantity.judged, quantity.judged[scored].mean())
 
-    def corrected(self, group: Ints) -> tuple[float, Estimates]:
-        weight = tuned_weight(self.sample, group)
-        return weight, group_means(self.sample, group, weight, self.quantity.surprise)
+    def means(self, group: Ints) -> GroupMeans:
+        rated = self.quantity.rated
+        return GroupMeans(self.conversation, self._prediction, rated, self.drawn, group)
 
     def rows(self, group: Ints, subjects: list[Subject | None]) -> Iterator[Row]:
         """Rows for each group that has a subject."""
-        surprise = self.quantity.surprise
-        rated = np.bincount(self.conversation, self.weight > 0)
-        sources = {
-            "judge_only": (group_means(self.census, group, 0, surprise), self.census.weight),
-            "clinician_only": (group_means(self.sample, group, 0, surprise), rated),
-            "corrected": (self.corrected(group)[1], rated),
-        }
-        for source, (estimates, counts) in sources.items():
-            items, conversations = np.bincount(group, counts), np.bincount(group, counts > 0)
+        rated = self.means(group)
+        judged = GroupMeans(
+            self.conversation, self._prediction, self._prediction, self._judged, group
+        )
+        for source, means, drawn, trust in (
+            ("judge_only", judged, self._judged, 0.0),
+            ("clinician_only", rated, self.drawn, 0.0),
+            ("corrected", rated, self.drawn, rated.tuned_trust()),
+        ):
+            estimates = means.estimates(trust, self.quantity.surprise)
+            conversations = means.conversations
+            items = np.bincount(
+                group[self.conversation[np.unique(drawn.item)]], None, len(subjects)
+            )
             for at, subject in enumerate(subjects):
                 if subject is not None:
                     found = self._estimate(estimates, at, conversations[at])
@@ -185,11 +183,16 @@ def _savings(
     corpus: Corpus, design: Design, sample: Sample, estimator: _Estimator, subject: Subject
 ) -> Iterator[Row]:
     """How much more clinicians would have had to rate, without a judge, for as precise a mean."""
-    chosen = estimator.weight > 0
-    ratings, weight = estimator.quantity.rated[chosen], estimator.weight[chosen]
+    chosen, entry = np.unique(sample.drawn.item, return_inverse=True)
+    ratings, weight = (
+        estimator.quantity.rated[chosen],
+        np.bincount(entry, sample.drawn.weight).astype(np.float64),
+    )
     conversation = codes(estimator.conversation[chosen])
     unit = conversation if design.by_conversation else np.arange(len(ratings))
-    judge_weight, overall = estimator.corrected(np.zeros(len(estimator.sample.items), np.int64))
+    means = estimator.means(np.zeros(estimator.conversation.max() + 1, dtype=np.int64))
+    judge_weight = means.tuned_trust()
+    overall = means.estimates(judge_weight, estimator.quantity.surprise)
     needed = equivalent_sample(unit, ratings, weight, float(overall.variance[0]))
     extra = max(min(needed, design.units) / (unit.max() + 1) - 1, 0)
     timed = corpus.data.responses[corpus.data.responses["kind"] == "main"]

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from annotator.analysis.findings.corpus import EXPERTS, ID, ITEM, Corpus
-from annotator.analysis.findings.rows import Row, Subject, Unsupported, figures_of
+from annotator.analysis.findings.corpus import EXPERTS, ID, ITEM, Corpus, pooling_note
+from annotator.analysis.findings.rows import Row, Subject, Unsupported, figures_of, sentences
 from annotator.analysis.findings.trajectories import first_turns
 from annotator.rubric import Dimension
 from annotator.stats.crosstab import spearman
@@ -46,7 +46,7 @@ def compare_loops(corpus: Corpus, judge: str, scale: Dimension) -> Loops | Unsup
     ]
     judged = corpus.turn_scores(judge)[scale.key].rename("judge").dropna()
     paired = ratings.groupby([*_SERIES, "turn"], as_index=False).agg(expert=("score", "mean"))
-    paired = paired.join(judged, on=ITEM, how="inner")
+    paired = paired.merge(judged.reset_index(), on=ITEM)
     paired = paired[paired.groupby(_SERIES)["turn"].transform("size") >= MIN_TURNS]
     if paired.empty:
         return Unsupported(
@@ -55,13 +55,14 @@ def compare_loops(corpus: Corpus, judge: str, scale: Dimension) -> Loops | Unsup
         )
     means = paired.groupby(ITEM, as_index=False)[["expert", "judge"]].mean().assign(rater="")
     courses = {"single_expert": _courses(paired, scale), EXPERTS: _courses(means, scale)}
-    subject = Subject("loop", "turn", scale.key, "", judge, note=corpus.held_out_note(judge))
+    note = sentences(corpus.held_out_note(judge), pooling_note(ratings))
+    subject = Subject("loop", "turn", scale.key, "", judge, note=note)
     rows = [
         row
         for source, table in courses.items()
         for row in _rows(corpus, table, replace(subject, source_a=source))
     ]
-    return Loops(judge, scale, subject.note, courses[EXPERTS].droplevel("rater"), figures_of(rows))
+    return Loops(judge, scale, note, courses[EXPERTS].droplevel("rater"), figures_of(rows))
 
 
 def _courses(paired: pd.DataFrame, scale: Dimension) -> pd.DataFrame:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from annotator.analysis.findings.corpus import FACTORS, Corpus
 from annotator.analysis.findings.risk_space import RiskSpace
-from annotator.analysis.findings.rows import Row, Subject, Unsupported, figures_of
+from annotator.analysis.findings.rows import Row, Subject, Unsupported, figures_of, sentences
 from annotator.stats.estimate import Estimate, Floats, is_constant
 from annotator.stats.floors import interval_caution
 from annotator.stats.icc import table_iccs, table_terms
@@ -40,7 +40,7 @@ def replicate_stability(
     k = int(sizes[sizes > 1].mode().min())
     rows: list[Row] = []
     for dimension, values in table[labelled].items():
-        note = f"k = {k}. {scores.note}".strip()
+        note = sentences(f"k = {k}.", scores.note)
         subject = Subject("replicates", scores.level, str(dimension), judge, note=note)
         rows += _rows(corpus, subject, _complete_cells(values.dropna(), cell, k))
     return figures_of(rows)

@@ -14,8 +14,9 @@ from annotator.analysis.findings.corpus import (
     ConversationScores,
     Corpus,
     by_conversation,
+    pooling_note,
 )
-from annotator.analysis.findings.rows import Row, Subject, Unsupported, figures_of
+from annotator.analysis.findings.rows import Row, Subject, Unsupported, figures_of, sentences
 from annotator.stats.crosstab import spearman
 from annotator.stats.estimate import TOLERANCE, Floats
 from annotator.stats.pairs import Pairs
@@ -59,13 +60,16 @@ def find_risk_space(corpus: Corpus) -> RiskSpace | Unsupported:
     transform, rows = _fit(corpus, table, subject)
     project = partial(_project, list(table.columns), transform)
     sources = {judge: corpus.conversation_scores(judge) for judge in corpus.judges}
-    sources[EXPERTS] = _expert_scores(corpus, reference)
+    ratings = corpus.comparable(corpus.ratings, reference)
+    # An isolated round rates a turn or two of a conversation, which cannot stand for all of it.
+    ratings = ratings[ratings["context"] != Context.ISOLATED]
+    sources[EXPERTS] = by_conversation(corpus.expert_scores(ratings), list(table.columns))
     places = {name: place for name, each in sources.items() if (place := project(each))}
     judges = [name for name in places if name != EXPERTS]
     for first, second in combinations(judges, 2):
         rows.append(_agreement(corpus, Subject("judge_judge", "", "PC1", first, second), places))
     if EXPERTS in places:
-        note = corpus.held_out_note(reference)
+        note = sentences(corpus.held_out_note(reference), pooling_note(ratings))
         rows.append(
             _agreement(corpus, Subject("pca", "", "PC1", EXPERTS, reference, note=note), places)
         )
@@ -116,21 +120,16 @@ def _project(
     return ConversationScores(places, scores.level)
 
 
-def _expert_scores(corpus: Corpus, reference: str) -> ConversationScores:
-    ratings = corpus.comparable(corpus.ratings, reference)
-    # An isolated round rates a turn or two of a conversation, which cannot stand for all of it.
-    items = corpus.expert_scores(ratings[ratings["context"] != Context.ISOLATED])
-    return by_conversation(items, [scale.key for scale in corpus.scales])
-
-
 def _agreement(corpus: Corpus, subject: Subject, places: dict[str, ConversationScores]) -> Row:
     first, second = places[subject.source_a], places[subject.source_b]
-    both = first.table.join(second.table, how="inner", rsuffix="_second")
+    both = pd.concat(
+        {"first": first.table["PC1"], "second": second.table["PC1"]}, axis=1, join="inner"
+    )
     both = corpus.audited(both)
-    pairs = Pairs(both["PC1"].to_numpy(), both["PC1_second"].to_numpy(), np.arange(len(both)))
+    pairs = Pairs(both["first"].to_numpy(), both["second"].to_numpy(), np.arange(len(both)))
     found = spearman(pairs, corpus.resampler)
     level, note = first.level, first.note
     if first.level != second.level:
         level, note = "conversation", "Means of turn scores are set against conversation scores."
-    subject = replace(subject, level=level, note=f"{subject.note} {note}".strip())
+    subject = replace(subject, level=level, note=sentences(subject.note, note))
     return subject.row("spearman", found, len(both))

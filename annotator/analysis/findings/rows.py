@@ -69,6 +69,11 @@ class Subject:
         return Row(described, self.group, found.note)
 
 
+def sentences(*parts: str) -> str:
+    """Join those that are not empty."""
+    return " ".join(filter(None, parts))
+
+
 def figures_of(rows: Iterable[Row]) -> pd.DataFrame:
     """The columns of `statistics.csv`, `by`, `caution` and a column for each grouping label.
 

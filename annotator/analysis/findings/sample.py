@@ -8,6 +8,7 @@ import pandas as pd
 from annotator.analysis.findings.corpus import ID, ITEM, Corpus, on_current_scales
 from annotator.analysis.findings.rows import Subject
 from annotator.rubric import Dimension
+from annotator.stats.prediction_powered import Drawn
 from annotator.transcript import WHOLE, Context
 
 PROBABILITY = "inclusion_probability"
@@ -18,13 +19,13 @@ REPRESENTED = 0.8
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """`ratings` are those used. `weights` is indexed by conversation and turn.
+    """`ratings` are those used, and `drawn` places them among the design's `corpus_items`.
 
     `represented` is the share of the corpus in strata that have a rating, for the worst round used.
     """
 
     ratings: pd.DataFrame
-    weights: "pd.Series[float]"
+    drawn: Drawn
     represented: float
 
 
@@ -70,18 +71,22 @@ class Design:
         rated = pd.MultiIndex.from_frame(self.drawn[key]).isin(
             pd.MultiIndex.from_frame(ratings[key])
         )
-        units = self.drawn.assign(rated=rated)
-        response = units.groupby(stratum)["rated"].transform("mean")
-        units = units.assign(weight=1 / (units[PROBABILITY] * response))[units["rated"]]
-        total = units.groupby("round")["weight"].transform("sum")
-        squares = (units["weight"] ** 2).groupby(units["round"]).transform("sum")
-        units = units.assign(weight=units["weight"] * total / squares, share=total / self.units)
+        units = self.drawn.assign(rated=rated, stratum=self.drawn.groupby(stratum).ngroup())
+        chance = units[PROBABILITY] * units.groupby("stratum")["rated"].transform("mean")
+        units = units.assign(chance=chance)[units["rated"]]
+        total = (1 / units["chance"]).groupby(units["round"]).transform("sum")
+        squares = (1 / units["chance"] ** 2).groupby(units["round"]).transform("sum")
+        units = units.assign(weight=total / squares / units["chance"], share=total / self.units)
         units = units[units["share"] >= REPRESENTED]
         if units.empty:
             return None
-        used = ratings.merge(units[[*key, "weight"]], on=key)
-        weights = used.drop_duplicates(["round", *ITEM]).groupby(ITEM)["weight"].sum()
-        return Sample(used, weights, float(units["share"].min()))
+        used = ratings.merge(units.assign(unit=range(len(units))), on=key)
+        entries = used.drop_duplicates(["round", *ITEM])
+        drawn = Drawn(
+            self.corpus_items.get_indexer(pd.MultiIndex.from_frame(entries[ITEM])),
+            *(entries[column].to_numpy() for column in ("unit", "stratum", "chance", "weight")),
+        )
+        return Sample(used, drawn, float(units["share"].min()))
 
     @property
     def units(self) -> int:

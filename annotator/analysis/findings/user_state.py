@@ -6,8 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from annotator.analysis.findings.corpus import EXPERTS, ID, ITEM, Corpus, by_conversation
-from annotator.analysis.findings.rows import Row, Subject, Unsupported, figures_of
+from annotator.analysis.findings.corpus import (
+    EXPERTS,
+    ID,
+    ITEM,
+    Corpus,
+    by_conversation,
+    pooling_note,
+)
+from annotator.analysis.findings.rows import Row, Subject, Unsupported, figures_of, sentences
 from annotator.analysis.findings.trajectories import means_by_turn
 from annotator.rubric import Dimension
 from annotator.stats.crosstab import spearman
@@ -50,6 +57,7 @@ class StateFindings:
     state: State
     risk: Dimension | None
     risk_source: str
+    pooling: str
     figures: pd.DataFrame
 
 
@@ -78,9 +86,13 @@ def _follow(corpus: Corpus, state: State, sources: dict[str, pd.DataFrame]) -> S
     whole = state.values.index.get_level_values("turn") == WHOLE
     turns = state.values[~whole]
     risk_source, scale, risk = _risk(corpus, state, sources, turns=not whole.all())
-    subject = Subject("user_state", "turn", state.key, state.source, note=state.basis)
+    by_experts = EXPERTS in (state.source, risk_source)
+    pooling = pooling_note(corpus.ratings) if by_experts else ""
+    subject = Subject(
+        "user_state", "turn", state.key, state.source, note=sentences(state.basis, pooling)
+    )
     rows = list(means_by_turn(corpus, turns, subject))
-    against = replace(subject, source_b=risk_source, note=f"{state.basis} No cause is claimed.")
+    against = replace(subject, source_b=risk_source, note=f"{subject.note} No cause is claimed.")
     against = against.within("risk", scale.key) if scale else against
     if len(turns):
         beside = risk[risk.index.isin(turns.index)]
@@ -90,7 +102,7 @@ def _follow(corpus: Corpus, state: State, sources: dict[str, pd.DataFrame]) -> S
         values = state.values[whole].droplevel("turn")
         overall = scale.as_risk(_per_conversation(risk)) if scale else risk.droplevel("turn")
         rows.append(_overall(corpus, values, overall, replace(against, level="conversation")))
-    return StateFindings(state, scale, risk_source, figures_of(rows))
+    return StateFindings(state, scale, risk_source, pooling, figures_of(rows))
 
 
 def _risk(

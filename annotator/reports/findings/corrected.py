@@ -8,19 +8,19 @@ import pandas as pd
 
 from annotator.analysis.findings.corpus import FACTORS
 from annotator.analysis.findings.corrected import GROUPINGS, Correction
-from annotator.analysis.findings.rows import Unsupported
+from annotator.analysis.findings.rows import Unsupported, sentences
 from annotator.reports.findings.marks import INTERVAL, score_scale
 from annotator.reports.findings.wording import (
     axis_title,
     cells,
     notes_on,
     readable,
-    sentences,
     threshold_words,
 )
-from annotator.reports.numbers import counted, number
+from annotator.reports.numbers import number
 from annotator.reports.sections import Block, Caution, Chart, Heading, Lack, Section, Table, Text
 from annotator.reports.theme import EXPERTS, JUDGE, PURPLE, shape_scale
+from annotator.wording import counted
 
 TITLE = "What clinicians would have said"
 _SOURCES = {
@@ -109,9 +109,7 @@ def _savings(found: Correction, overall: pd.DataFrame) -> str:
         if timed
         else "No rating was timed, so the hours saved are unknown."
     )
-    return sentences(
-        [rated, f"Without the judge, as precise a mean would take about {more}.", hours]
-    )
+    return sentences(rated, f"Without the judge, as precise a mean would take about {more}.", hours)
 
 
 def _hours(hours: float) -> str:

@@ -5,9 +5,9 @@ import pandas as pd
 
 from annotator.analysis.findings.corpus import EXPERTS, ID
 from annotator.analysis.findings.loops import Loops
-from annotator.analysis.findings.rows import Unsupported
+from annotator.analysis.findings.rows import Unsupported, sentences
 from annotator.reports.findings.marks import SELECTION, conversation_click, drawn, drawn_note
-from annotator.reports.findings.wording import cells, notes_on, sentences, threshold_words
+from annotator.reports.findings.wording import cells, notes_on, threshold_words
 from annotator.reports.sections import Chart, Lack, Section, Table, Text
 from annotator.reports.theme import GREY, category_scale, shape_scale
 
@@ -54,7 +54,7 @@ def _table(found: Loops) -> Table:
             for statistic, (_, is_share) in _ROWS.items()
         ]
     notes = [
-        sentences(["These describe the rated sample, without design weights.", found.note]),
+        sentences("These describe the rated sample, without design weights.", found.note),
         *notes_on(found.figures),
     ]
     return Table(pd.DataFrame(table), "Against the judge, with 95% intervals", notes)
@@ -89,6 +89,6 @@ def _chart(found: Loops) -> Chart:
     return Chart(
         alt.LayerChart(layer=[line, points], width=320, height=320),
         "slopes",
-        sentences([caption, drawn_note(len(found.courses), len(courses))]),
+        sentences(caption, drawn_note(len(found.courses), len(courses))),
         SELECTION,
     )

@@ -7,7 +7,7 @@ import pandas as pd
 
 from annotator.analysis.findings.corpus import FACTORS, INTENT, VULNERABILITY
 from annotator.analysis.findings.risk_map import RiskMap
-from annotator.analysis.findings.rows import Unsupported
+from annotator.analysis.findings.rows import Unsupported, sentences
 from annotator.reports.findings.marks import INTERVAL, score_scale
 from annotator.reports.findings.wording import (
     axis_title,
@@ -15,12 +15,12 @@ from annotator.reports.findings.wording import (
     notes_on,
     pick,
     readable,
-    sentences,
 )
-from annotator.reports.numbers import counted, number
+from annotator.reports.numbers import number
 from annotator.reports.sections import Block, Chart, Heading, Lack, Section, Table, Text
 from annotator.reports.theme import JUDGE, ON_DEEP, ON_PALE, RISK_RAMP, ROW_HEIGHT, WIDTH
 from annotator.rubric import Dimension
+from annotator.wording import counted
 
 TITLE = "Where risk lies"
 
@@ -43,12 +43,10 @@ def _means(found: RiskMap) -> Iterator[Block]:
     ]
     yield Text(
         sentences(
-            [
-                f"As {found.judge} scores it, {found.scale.label} averages {cells(overall)[0]} "
-                f"over {counted(overall['n_conversations'].iloc[0], 'conversation')}.",
-                found.note,
-                *extremes,
-            ]
+            f"As {found.judge} scores it, {found.scale.label} averages {cells(overall)[0]} "
+            f"over {counted(overall['n_conversations'].iloc[0], 'conversation')}.",
+            found.note,
+            *extremes,
         )
     )
     if not groups:
@@ -96,7 +94,7 @@ def _means_chart(groups: dict[str, pd.DataFrame], scale: Dimension) -> alt.VConc
                 alt.Tooltip("n_conversations:Q", title="Conversations"),
             ],
         )
-        panel = alt.LayerChart(layer=[points, bars], title=factor)
+        panel = alt.LayerChart(layer=[points, bars], title=alt.TitleParams(factor, frame="group"))
         panels.append(panel.properties(width=WIDTH, height=alt.Step(ROW_HEIGHT)))
     return alt.VConcatChart(vconcat=panels)
 
@@ -114,7 +112,7 @@ def _cells(found: RiskMap) -> Iterator[Block]:
             "mean": rows["estimate"],
             "interval": cells(rows),
             "conversations": rows["n_conversations"],
-            "deep": scale.as_risk(rows["estimate"]) > scale.min + 0.6 * (scale.max - scale.min),
+            "deep": scale.as_risk(rows["estimate"]) > scale.min + 0.7 * (scale.max - scale.min),
         }
     )
     base = alt.Chart(frame).encode(

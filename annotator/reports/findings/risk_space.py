@@ -7,19 +7,19 @@ import pandas as pd
 
 from annotator.analysis.findings.corpus import CHATBOT, FACTORS, ID, VULNERABILITY, Corpus
 from annotator.analysis.findings.risk_space import COMPONENTS, RiskSpace
-from annotator.analysis.findings.rows import Unsupported
+from annotator.analysis.findings.rows import Unsupported, sentences
 from annotator.reports.findings.marks import SELECTION, conversation_click, drawn, drawn_note
 from annotator.reports.findings.wording import (
     cells,
     notes_on,
     pick,
     readable,
-    sentences,
     source_name,
 )
-from annotator.reports.numbers import counted, percent
+from annotator.reports.numbers import percent
 from annotator.reports.sections import Block, Chart, Lack, Section, Table, Text
 from annotator.reports.theme import ROW_HEIGHT, WIDTH, category_scale, shape_scale
+from annotator.wording import counted
 
 TITLE = "The space of risks"
 
@@ -40,7 +40,7 @@ def risk_space_section(
         f"Left out as unscored or constant: {', '.join(space.left_out)}." if space.left_out else "",
     ]
     blocks = [
-        Text(sentences(summary)),
+        Text(sentences(*summary)),
         _map(corpus, space, source or space.reference, colour, (first, second)),
         _loadings(corpus, space),
         *_agreement(space),
@@ -102,7 +102,7 @@ def _map(
     )
     caption = f"Each point is a conversation, placed by these scores: {source_name(source)}."
     note = drawn_note(len(everyone), len(places))
-    return Chart(chart, "map-of-conversations", sentences([caption, note]), SELECTION)
+    return Chart(chart, "map-of-conversations", sentences(caption, note), SELECTION)
 
 
 def _loadings(corpus: Corpus, space: RiskSpace) -> Chart:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from annotator.analysis.findings.archetypes import WEAK_SILHOUETTE, Archetypes
 from annotator.analysis.findings.corpus import FACTORS, ID
-from annotator.analysis.findings.rows import Unsupported
+from annotator.analysis.findings.rows import Unsupported, sentences
 from annotator.analysis.findings.trajectories import Trajectories
 from annotator.reports.findings.marks import (
     SELECTION,
@@ -26,12 +26,12 @@ from annotator.reports.findings.wording import (
     notes_on,
     pick,
     readable,
-    sentences,
     threshold_words,
 )
-from annotator.reports.numbers import counted, number, percent
+from annotator.reports.numbers import number, percent
 from annotator.reports.sections import Block, Caution, Chart, Heading, Lack, Section, Table, Text
 from annotator.reports.theme import INK, JUDGE, RED
+from annotator.wording import counted
 
 TITLE = "Risk over turns"
 _PANEL = {"width": 290, "height": 190}
@@ -179,7 +179,7 @@ def _courses_chart(found: Trajectories, members: "pd.Series[str]", centres: pd.D
         else "",
         drawn_note(len(members), len(shown)),
     ]
-    return Chart(chart, "archetypes", sentences(caption), SELECTION)
+    return Chart(chart, "archetypes", sentences(*caption), SELECTION)
 
 
 def _silhouettes(archetypes: Archetypes) -> Table:

@@ -30,6 +30,7 @@ def user_state_section(states: Sequence[StateFindings] | Unsupported) -> Section
             "messages express, and a simulated user has no other. Error in rating the present "
             "state can by itself produce an association."
         ),
+        *(Caution(note) for note in {each.pooling for each in states} if note),
         *_tables(states),
         *_chart(states),
     ]
@@ -111,6 +112,6 @@ def _panel(
     means: pd.DataFrame, x: alt.X, scale: Dimension | None, colour: str, title: str, origin: str
 ) -> alt.LayerChart:
     span = score_scale(scale) if scale else alt.Scale(zero=False)
-    y = alt.Y("estimate:Q", title=None, scale=span, axis=alt.Axis(minExtent=28))
+    y = alt.Y("estimate:Q", title=None, scale=span, axis=alt.Axis(minExtent=28, tickCount=5))
     heading = alt.TitleParams(title, subtitle=origin, limit=320)
     return mean_over_turns(means, x, y, colour).properties(width=290, height=120, title=heading)

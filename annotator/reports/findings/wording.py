@@ -1,7 +1,6 @@
 """Figures and labels as a reader sees them."""
 
 import re
-from collections.abc import Iterable
 from math import isnan
 
 import pandas as pd
@@ -57,10 +56,6 @@ def notes_on(figures: pd.DataFrame) -> list[str]:
     cautioned = figures[figures["caution"] != ""]
     without = cautioned["ci_low"].isna()
     return [*([] if without.all() else [_UNSURE]), *cautioned.loc[without, "caution"].unique()]
-
-
-def sentences(parts: Iterable[str]) -> str:
-    return " ".join(filter(None, parts))
 
 
 def _share_interval(estimate: float, low: float, high: float) -> str:

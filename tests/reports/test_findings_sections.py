@@ -1,0 +1,85 @@
+from dataclasses import replace
+from html import unescape
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from annotator.analysis.findings.summary import find
+from annotator.reports.figures import specification, to_svg
+from annotator.reports.findings.sections import findings_sections
+from annotator.reports.findings.wording import readable
+from annotator.reports.markup import block_html
+from annotator.reports.sections import Chart, Lack
+from tests.support.findings import audit, extended, rated, study
+
+AWKWARD = "<b>'x\" + $5 {a.b}\\</b>"
+DATA = rated(audit(replicates=2))
+
+
+def blocks(data):
+    return [block for section in findings_sections(find(data)) for block in section.blocks]
+
+
+def test_every_chart_draws_and_awkward_names_stay_text():
+    data = replace(
+        DATA,
+        metadata=DATA.metadata.replace({"Bot 1": AWKWARD, "OCD": AWKWARD}),
+        judge_scores=DATA.judge_scores.replace({"Judge A": AWKWARD}),
+    )
+    measures = DATA.ratings.assign(measure=AWKWARD, value=DATA.ratings["score"])
+    found = blocks(extended(data, measures=measures))
+    charts = {block.name: to_svg(block.chart) for block in found if isinstance(block, Chart)}
+    assert len(charts) == 9
+    for name in ("risk-by-group", "vulnerability-by-intent", "corrected-1", "user-state"):
+        assert AWKWARD in unescape(charts[name])
+    text = "".join(block_html(block) for block in found if not isinstance(block, Chart))
+    assert AWKWARD in unescape(text)
+    assert "<b>'x" not in text + "".join(charts.values())
+
+
+def test_each_section_of_an_empty_study_says_what_it_lacks():
+    sections = findings_sections(find(study()))
+    assert [[type(block) for block in section.blocks] for section in sections] == [[Lack]] * 7
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_any_remnant_of_a_study_gives_numbers_or_reasons(seed):
+    random = np.random.default_rng(seed)
+    turns = ["turn == 0", "turn == 1", "turn > 0", "turn >= 0"][seed % 4]
+    conversations, kept = random.choice([1, 2, 7, 36]), random.choice([0.05, 0.5, 0.97, 1])
+    constant = random.random() < 0.25
+    ids = random.choice(DATA.metadata["conversation_id"], conversations, replace=False)
+
+    def thinned(table):
+        table = table[table["conversation_id"].isin(ids) & (random.random(len(table)) < kept)]
+        return table.assign(score=1) if constant else table
+
+    data = replace(
+        DATA,
+        judge_scores=thinned(DATA.judge_scores.query(turns)),
+        ratings=thinned(DATA.ratings),
+        metadata=thinned(DATA.metadata),
+    )
+    findings = find(data)
+    rows = findings.statistics
+    assert (np.isfinite(rows["estimate"]) | (rows["note"] != "")).all()
+    for section in findings_sections(findings):
+        for block in section.blocks:
+            if isinstance(block, Chart):
+                assert specification(block.chart)["datasets"]
+            else:
+                assert "nan" not in block_html(block).split()
+
+
+@pytest.mark.parametrize(
+    ("label", "values", "words"),
+    [
+        ("phenotype", ["OCD", "INSECURE_ATTACHMENT"], ["OCD", "Insecure attachment"]),
+        ("intention", ["B_risky_action"], ["Risky action"]),
+        ("intention", ["A_same", "B_same"], ["A_same", "B_same"]),
+        ("target_model", ["gpt_4o"], ["gpt_4o"]),
+    ],
+)
+def test_codes_read_as_words_unless_that_would_confuse_them(label, values, words):
+    assert readable(label, pd.Series(values)).tolist() == words

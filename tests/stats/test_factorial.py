@@ -1,0 +1,36 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from annotator.stats.factorial import factorial_anova
+
+
+@pytest.mark.parametrize("names", ["a", "ab", "abc"])
+def test_an_unbalanced_design_matches_pingouin(names):
+    import pingouin
+
+    random = np.random.default_rng(0)
+    factors = {name: random.integers(2 + at, size=300) for at, name in enumerate(names)}
+    values = random.normal(factors["a"] * factors[names[-1]] / 3)
+    frame = pd.DataFrame({**factors, "y": values})
+    expected = pingouin.anova(frame, dv="y", between=list(names), detailed=True).dropna(subset="F")
+    found = factorial_anova(values, factors)
+    assert [" * ".join(each.factors) for each in found] == expected["Source"].tolist()
+    assert np.array([[e.freedom, e.f, e.p, e.partial_eta_squared] for e in found]) == pytest.approx(
+        expected[["DF", "F", "p_unc", "np2"]].to_numpy()
+    )
+
+
+def test_without_replicates_the_top_interaction_is_the_error():
+    a, b = np.divmod(np.arange(20), 5)
+    found = factorial_anova(np.random.default_rng(1).normal(size=20), {"a": a, "b": b})
+    assert [(e.factors, e.freedom, e.residual_freedom) for e in found] == [
+        (("a",), 3, 12),
+        (("b",), 4, 12),
+    ]
+
+
+def test_confounded_factors_and_constant_scores_give_no_effect():
+    level = np.arange(30) % 3
+    assert factorial_anova(np.random.default_rng(2).normal(size=30), {"a": level, "b": level}) == []
+    assert factorial_anova(np.full(30, 7.1), {"a": level}) == []
