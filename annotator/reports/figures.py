@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 import altair as alt
 import vl_convert
+from altair.utils.schemapi import disable_debug_mode
 
 from annotator.reports.sections import AnyChart
 from annotator.reports.theme import chart_config
@@ -16,6 +17,8 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 # Charts hold aggregates or one point per conversation, which may pass Altair's 5,000 rows.
 alt.data_transformers.disable_max_rows()
+# Checking each part against the schema as it is built takes longer than drawing. Tests check it.
+disable_debug_mode()
 
 
 def specification(chart: AnyChart) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from typing import NamedTuple
 
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -30,14 +31,29 @@ def block_styles() -> str:
     return TEMPLATES.get_template("blocks.css").render()
 
 
-def table_columns(frame: pd.DataFrame) -> list[tuple[str, list[str], bool]]:
-    """Each column's header, its cells as text, and whether they are figures, to be aligned."""
-    columns: list[tuple[str, list[str], bool]] = []
+class Column(NamedTuple):
+    """`figures` are aligned to the right. `width` is that of the longest cell, in letters."""
+
+    header: str
+    cells: list[str]
+    figures: bool
+    width: int
+
+
+def table_columns(frame: pd.DataFrame) -> list[Column]:
+    columns: list[Column] = []
     for header, column in frame.items():
         cells = [_cell(value) for value in column.tolist()]
-        figures = all(_FIGURES.fullmatch(cell) for cell in cells)
-        columns.append((str(header), cells, figures and bool(columns)))
+        figures = bool(columns) and all(_FIGURES.fullmatch(cell) for cell in cells)
+        columns.append(Column(str(header), cells, figures, max(map(len, cells), default=0)))
     return columns
+
+
+def _figure_parts(cell: str) -> tuple[str, str, str]:
+    """The estimate, its interval and its footnote marks, which are each set differently."""
+    text = cell.rstrip("†‡")
+    estimate, bracket, rest = text.partition(" (")
+    return estimate, bracket + rest, cell[len(text) :]
 
 
 def _cell(value: object) -> str:
@@ -52,4 +68,5 @@ def _cell(value: object) -> str:
 
 
 TEMPLATES.globals["table_columns"] = table_columns
+TEMPLATES.filters["figure_parts"] = _figure_parts
 TEMPLATES.filters["kind"] = lambda block: type(block).__name__.lower()

@@ -1,6 +1,6 @@
 """What the report says, and in what order."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from annotator.analysis.data import StudyData
 from annotator.analysis.findings.summary import Findings
@@ -21,25 +21,21 @@ from annotator.reports.parts.views import View, views
 from annotator.reports.sections import Block, Heading, Lack, Points, Section, Text
 from annotator.wording import counted
 
-# A search can leave a dozen judges, and each would add several pages of detail.
-JUDGES_IN_DETAIL = 2
+# A search can leave a dozen judges, and each would add pages.
+_JUDGES_CHARTED = 2
 
 
 def report_sections(data: StudyData, results: Results, findings: Findings) -> list[Section]:
+    """The first comparison is given in full and the others in brief, as a paper would."""
     every = views(data, results)
-    judges = list(dict.fromkeys(view.judge for view in every if view.judge))
-    detailed = [view for view in every if view.judge in ["", *judges[:JUDGES_IN_DETAIL]]]
-    judged = [view for view in detailed if view.judge]
+    judged = [view for view in every if view.judge]
     raters = raters_section(data, results)
-    by_rater = [
-        block for view in judged for block in rater_judge_blocks(view, paired_dimensions(view)[0])
-    ]
-    others = Text("For other dimensions and judges, see statistics.csv or the app.")
+    by_rater = [b for v in judged[:1] for b in rater_judge_blocks(v, paired_dimensions(v)[0])]
     body = [
         methods_section(data, results),
         flow_section(results),
-        Section("Agreement", _for_each(every, agreement_blocks)),
-        Section("Where the judge errs", [*_for_each(judged, _errors), *[others] * bool(judged)]),
+        Section("Agreement", _agreement(every)),
+        Section("Where the judge errs", _errors(judged)),
         discrimination_section(data, results),
         disagreements_section(data, results),
         *adjudication_sections(data),
@@ -55,11 +51,7 @@ def report_sections(data: StudyData, results: Results, findings: Findings) -> li
         *([_unsupported(lacking)] if lacking else []),
         limits_section(data, results),
         checklist_section(data, results),
-        *(
-            [Section("Other measures of agreement", _for_each(detailed, measures_blocks))]
-            if every
-            else []
-        ),
+        *(Section("Other measures of agreement", measures_blocks(view)) for view in every[:1]),
     ]
 
 
@@ -75,16 +67,26 @@ def summary_line(data: StudyData) -> str:
     return " · ".join(parts)
 
 
-def _errors(view: View) -> list[Block]:
-    return score_blocks(view) + subgroup_blocks(view, paired_dimensions(view)[0])
-
-
-def _for_each(chosen: Sequence[View], blocks_of: Callable[[View], list[Block]]) -> list[Block]:
+def _agreement(every: Sequence[View]) -> list[Block]:
     blocks: list[Block] = []
-    for view in chosen:
-        blocks += [Heading(view.title)] if len(chosen) > 1 else []
-        blocks += blocks_of(view)
-    return blocks or [Lack("This needs ratings, and a judge’s scores for the same items.")]
+    for place, view in enumerate(every):
+        blocks += [Heading(view.title)] if len(every) > 1 else []
+        blocks += agreement_blocks(view, brief=place > 0)
+    if len(every) > 1:
+        blocks.append(Text("statistics.csv and the app give every comparison in full."))
+    return blocks or [Lack("This needs ratings.")]
+
+
+def _errors(judged: Sequence[View]) -> list[Block]:
+    if not judged:
+        return [Lack("This needs ratings, and a judge’s scores for the same items.")]
+    first_of_each = {view.judge: view for view in reversed(judged)}
+    charted = [view for view in judged if view in first_of_each.values()][:_JUDGES_CHARTED]
+    return [
+        *(block for view in charted for block in score_blocks(view)),
+        *subgroup_blocks(judged[0], paired_dimensions(judged[0])[0]),
+        Text("statistics.csv and the app give these groups for every dimension and judge."),
+    ]
 
 
 def _unsupported(sections: Sequence[Section]) -> Section:

@@ -41,7 +41,7 @@ def latex_tables(tables: Sequence[Table], notice: str) -> str:
 
 
 def _float(table: Table, notice: str) -> list[str]:
-    headers, cells, figures = zip(*table_columns(table.frame), strict=True)
+    headers, cells, figures, _ = zip(*table_columns(table.frame), strict=True)
     alignment = "".join("r" if each else "l" for each in figures)
     notes = escape_latex(" ".join([*table.notes, notice]).strip())
     return [

@@ -52,7 +52,7 @@ def calibration_plots(bands: pd.DataFrame, spans: Spans) -> AnyChart:
             y="expert_mean:Q",
             size=alt.Size(
                 "n_items:Q",
-                scale=alt.Scale(type="sqrt", range=[8, 90]),
+                scale=alt.Scale(type="sqrt", range=[8, 90], zero=False),
                 legend=alt.Legend(title="Items", tickCount=3, format=",d"),
             ),
             tooltip=[
@@ -123,7 +123,7 @@ def _panels(
         .transform_filter("isValid(datum.corner)")
         .mark_line(color=theme.GREY, strokeWidth=1, strokeDash=[3, 3])
         .encode(
-            x=alt.X("corner:Q", title=x, scale=scale, axis=axis),
+            x=alt.X("corner:Q", title=None, scale=scale, axis=axis),
             y=alt.Y("corner:Q", title=y, scale=scale, axis=axis),
         )
     )
@@ -145,8 +145,10 @@ def _panels(
     ).facet(
         alt.Facet("panel:N", title=None, sort=names, header=header),
         columns=columns,
-        spacing=14,
-        resolve={"scale": {"x": axes, "y": axes}},
+        spacing={"row": 8, "column": 16},
+        # A shared axis would also be drawn under the empty places of the last row.
+        resolve={"scale": {"x": axes, "y": axes}, "axis": {"x": "independent"}},
+        title=alt.Title(x, orient="bottom", anchor="middle", fontSize=10, fontWeight=400),
     )
 
 

@@ -21,9 +21,9 @@ _PANELS = {
 }
 
 
-def agreement_blocks(view: View) -> list[Block]:
-    blocks = [*_forest(view), main_table(view), *_mean_table(view), *_ceiling(view)]
-    return [*blocks, *_failures(view), *_unweighted(view), *_with_excluded(view)]
+def agreement_blocks(view: View, *, brief: bool = False) -> list[Block]:
+    blocks = [*_forest(view), main_table(view), *_failures(view), *_with_excluded(view)]
+    return blocks if brief else [*blocks, *_mean_table(view), *_ceiling(view), *_unweighted(view)]
 
 
 def _with_judge(view: View, source: str, lead: str = "") -> dict[str, pd.DataFrame]:
@@ -75,6 +75,7 @@ def main_table(view: View) -> Table:
         notes=[f"{_BIAS} The experts’ figures rest on the items rated at least twice."]
         if view.judge
         else [],
+        worded=True,
     )
 
 

@@ -4,17 +4,30 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+import pandas as pd
+
 from annotator.analysis.data import StudyData
 from annotator.analysis.results import Results
 from annotator.analysis.verdicts import Verdict
-from annotator.reports.numbers import listed
+from annotator.reports.numbers import MISSING, listed
 from annotator.reports.parts.views import View
 from annotator.reports.parts.wording import condition_label
-from annotator.reports.sections import Answer, Answers, Block, Heading, Lack, Points, Section, Text
+from annotator.reports.sections import (
+    Answer,
+    Answers,
+    Block,
+    Heading,
+    Lack,
+    Points,
+    Section,
+    Table,
+    Text,
+)
 from annotator.wording import counted
 
 QUESTION = "Is the judge as good as a second clinician?"
 
+_VIEWS_ABREAST = 4
 _WORDS = {
     "as_good": "As good",
     "worse": "Worse",
@@ -24,29 +37,50 @@ _WORDS = {
 
 
 def answer_section(data: StudyData, results: Results, views: Sequence[View]) -> Section:
+    """The first comparison with a judge gets a line for each dimension, and the rest a table."""
+    judged = [view for view in views if view.judge]
     blocks: list[Block] = []
-    for view in views:
-        blocks += [Heading(view.title), *verdict_blocks(view)]
-    if not views:
-        blocks.append(
-            Lack("There is no verdict yet. It needs ratings of items a judge has scored.")
-        )
-    if any(view.judge for view in views):
-        blocks.append(Text(meaning(data)))
-    return Section(QUESTION, blocks + warning_blocks(results))
+    if judged:
+        blocks += [Heading(judged[0].title), *verdict_blocks(judged[0]), Text(meaning(data))]
+    blocks += _side_by_side(judged[1:]) if len(judged) > 1 else []
+    blocks += [block for view in views if not view.judge for block in verdict_blocks(view)]
+    lack = Lack("There is no verdict yet. It needs ratings of items that a judge has scored.")
+    return Section(QUESTION, (blocks or [lack]) + warning_blocks(results))
 
 
 def verdict_blocks(view: View) -> list[Block]:
     if not view.judge:
         rated = condition_label(view.condition, view.level)
-        return [Lack(f"No verdict: no judge’s scores can be set beside these {rated}.")]
-    place = (view.level, view.condition, view.judge)
-    verdicts = [v for v in view.results.verdicts if (v.level, v.condition, v.judge) == place]
+        return [Lack(f"No verdict: no judge’s scores can be set beside the experts’ {rated}.")]
+    verdicts = _verdicts(view)
     lines = [
         Answer(view.labels[each.dimension], each.outcome, _WORDS[each.outcome], _sentence(each))
         for each in verdicts
     ]
     return [Text(_tally(verdicts)), Answers(lines)] if len(lines) > 1 else [Answers(lines)]
+
+
+def _verdicts(view: View) -> list[Verdict]:
+    place = (view.level, view.condition, view.judge)
+    return [v for v in view.results.verdicts if (v.level, v.condition, v.judge) == place]
+
+
+def _side_by_side(views: Sequence[View]) -> list[Block]:
+    note = "In brackets: about how many more conversations, each rated twice, may decide it."
+    tables: list[Block] = []
+    for start in range(0, len(views), _VIEWS_ABREAST):
+        columns = {
+            view.title: {view.labels[each.dimension]: _briefly(each) for each in _verdicts(view)}
+            for view in views[start : start + _VIEWS_ABREAST]
+        }
+        frame = pd.DataFrame(columns).fillna(MISSING).rename_axis("Dimension").reset_index()
+        tables.append(Table(frame, "Verdicts for the other judges and levels.", [note]))
+    return tables
+
+
+def _briefly(verdict: Verdict) -> str:
+    more = verdict.more_conversations
+    return _WORDS[verdict.outcome] + (f" ({more:,})" if more else "")
 
 
 def _sentence(verdict: Verdict) -> str:

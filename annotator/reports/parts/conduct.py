@@ -122,6 +122,7 @@ def _tally(what: str, answers: Sequence[str]) -> str:
 
 
 def process(data: StudyData) -> str:
+    rated = set(data.ratings["round"].unique())
     return joined(
         *(
             f"In “{each.name}”, raters saw {_SEEN.get(each.context, 'each item')} and scored "
@@ -129,6 +130,7 @@ def process(data: StudyData) -> str:
             f"{', then the conversation as a whole' if each.conversation_scores else ''}"
             f"{', after practice items with reference scores' if each.practice else ''}."
             for each in data.facts.rounds
+            if each.name in rated
         )
     )
 

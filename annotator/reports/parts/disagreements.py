@@ -9,7 +9,7 @@ import pandas as pd
 
 from annotator.analysis.data import StudyData
 from annotator.analysis.results import Results
-from annotator.analysis.selection import ITEM, reference_judge
+from annotator.analysis.selection import ITEM, judge_facts, reference_judge
 from annotator.reports.numbers import number
 from annotator.reports.parts.estimates import where
 from annotator.reports.parts.wording import dimension_labels, item_label
@@ -92,7 +92,10 @@ def _counts(data: StudyData, found: pd.DataFrame) -> Table:
     for name, (kind, judge) in columns.items():
         counts = where(found, kind=kind, judge=judge)["dimension"].value_counts()
         frame[name] = counts.reindex(keys, fill_value=0).tolist()
-    return Table(frame, "Items in disagreement. disagreements.csv lists them all, ranked.")
+    tuned = any(judge_facts(data, judge).tuned for judge in data.judges)
+    notes = ["A tuned judge’s counts include the items that it was tuned on."] if tuned else []
+    caption = "Turns and conversations in disagreement. disagreements.csv lists them all, ranked."
+    return Table(frame, caption, notes)
 
 
 def _case(data: StudyData, row: Disagreement) -> Case:

@@ -116,7 +116,7 @@ def _matrices(
             caption = (
                 f"{source}: AUC of every dimension on the items seeded for each. The outlined "
                 "diagonal should be highest; a high row means that the seeding moved other "
-                "dimensions too."
+                "dimensions too. A blank has no AUC, as when every item got the same score."
             )
             chart = auc_matrix(own, seeded, scored)
             blocks.append(Chart(chart, f"auc-matrix-{level}-{place}", caption))

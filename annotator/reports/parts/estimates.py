@@ -2,30 +2,58 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from math import isnan
+from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from annotator.reports.numbers import MISSING, interval, listed
 from annotator.reports.sections import Table
 
-_UNRELIABLE = (
-    "† The interval is missing or unreliable: too few conversations, or too few that vary."
-)
-_FLOOR = "‡ Over 80% of one source’s scores are at one value, which holds this figure down."
+_MARKS = {
+    "†": "The interval is missing or unreliable: too few conversations, or too few that vary.",
+    "‡": "Over 80% of one source’s scores are at one value, which holds this figure down.",
+}
 _MOST_REASONS = 4
 
 
+class _Figure(NamedTuple):
+    estimate: float
+    ci_low: float
+    ci_high: float
+    reliable: bool
+    note: str
+    wording: str
+    weighting: str
+    n_items: int
+    n_conversations: int
+
+    @property
+    def marks(self) -> str:
+        if isnan(self.estimate):
+            return ""
+        # Some figures, such as the alt-test's, never have an interval, and so none to distrust.
+        expected = not isnan(self.ci_low) or "interval" in self.note.lower()
+        return "†" * (expected and not self.reliable) + "‡" * ("Floor:" in self.note)
+
+    @property
+    def text(self) -> str:
+        return interval(self.estimate, self.ci_low, self.ci_high) + self.marks
+
+
 def where(frame: pd.DataFrame, **values: object) -> pd.DataFrame:
+    chosen = np.ones(len(frame), dtype=np.bool_)
     for column, value in values.items():
-        frame = frame[frame[column] == value]
-    return frame
+        chosen = chosen & (frame[column] == value).to_numpy()
+    return frame[chosen]
 
 
 def weighted_if_any(figures: pd.DataFrame) -> pd.DataFrame:
     """Of rows given both ways, the design-weighted ones."""
     place = ["analysis", "level", "dimension", "condition", "source_b"]
-    weighted = (figures["weighting"] == "design").groupby([figures[each] for each in place])
-    return figures[(figures["weighting"] == "design") | ~weighted.transform("any").astype(bool)]
+    weighted = figures["weighting"] == "design"
+    given = weighted.groupby([figures[each] for each in place]).transform("any").astype(bool)
+    return figures[weighted | ~given]
 
 
 def estimates_table(
@@ -44,48 +72,36 @@ def estimates_table(
     `rows` labels the values of the column `by`. The counts are those behind the first column,
     and `worded` adds Koo and Li's words for that column's interval.
     """
-    columns = {name: figures.set_index(by) for name, figures in columns.items() if len(figures)}
-    keys = [key for key in rows if any(key in each.index for each in columns.values())]
-    frame = pd.DataFrame({heading: [rows[key] for key in keys]})
-    for place, (name, figures) in enumerate(columns.items()):
+    found = {name: _by_key(each, by, rows) for name, each in columns.items() if len(each)}
+    keys = [key for key in rows if any(key in each for each in found.values())]
+    cells = {heading: [rows[key] for key in keys]}
+    for place, (name, figures) in enumerate(found.items()):
+        column = [figures.get(key) for key in keys]
         if place == 0:
-            counts = figures["n_items"].map("{:,}".format).astype("str")
-            counts += figures["n_conversations"].map(" ({:,})".format).astype("str")
-            frame["Items (conv.)"] = counts.reindex(keys, fill_value=MISSING).tolist()
-        frame[name] = [
-            _cell(figures.loc[[key]]) if key in figures.index else MISSING for key in keys
-        ]
-        if worded and place == 0 and figures["wording"].ne("").any():
-            frame["In words"] = figures["wording"].reindex(keys).replace("", None).tolist()
-    shown = {name: each[each.index.isin(keys)] for name, each in columns.items()}
-    return Table(frame, caption, [*notes, *_notes(frame, shown, rows)], folded)
+            cells["Items (conversations)"] = [
+                f"{each.n_items:,} ({each.n_conversations:,})" if each else MISSING
+                for each in column
+            ]
+        cells[name] = [each.text if each else MISSING for each in column]
+        if worded and place == 0 and any(each.wording for each in figures.values()):
+            cells["In words"] = [(each and each.wording) or MISSING for each in column]
+            notes = [*notes, "The words describe the interval, after Koo and Li (2016)."]
+    shown = [(rows[key], each) for figures in found.values() for key, each in figures.items()]
+    return Table(pd.DataFrame(cells), caption, [*notes, *_notes(shown)], folded)
 
 
-def _cell(figure: pd.DataFrame) -> str:
-    [row] = figure.to_dict("records")
-    if isnan(row["estimate"]):
-        return MISSING
-    # Some figures, such as the alt-test's, never have an interval, and so none to distrust.
-    doubtful = not row["reliable"] and (
-        not isnan(row["ci_low"]) or "interval" in row["note"].lower()
-    )
-    marks = "†" * doubtful + "‡" * ("Floor:" in row["note"])
-    return interval(row["estimate"], row["ci_low"], row["ci_high"]) + marks
+def _by_key(figures: pd.DataFrame, by: str, rows: Mapping[str, str]) -> dict[str, _Figure]:
+    records = zip(*(figures[name].tolist() for name in (by, *_Figure._fields)), strict=True)
+    return {key: _Figure(*values) for key, *values in records if key in rows}
 
 
-def _notes(
-    frame: pd.DataFrame, columns: Mapping[str, pd.DataFrame], rows: Mapping[str, str]
-) -> Iterator[str]:
-    if not columns:
-        return
-    figures = pd.concat(columns.values())
-    weighted = list(dict.fromkeys(figures.index[figures["weighting"] == "design"]))
-    if weighted and len(set(weighted)) == len(frame):
-        if (figures["weighting"] == "design").all():
-            yield "Design-weighted: these are estimates for the corpus, not the sample alone."
-    elif weighted:
-        yield f"Design-weighted for {listed(rows[key] for key in weighted)}."
-    cells = "".join(frame[name].str.cat() for name in columns)
-    yield from (note for note in (_UNRELIABLE, _FLOOR) if note[0] in cells)
-    reasons = figures.loc[figures["estimate"].isna(), "note"].unique()
-    yield from (f"{MISSING} {reason}" for reason in reasons[:_MOST_REASONS] if reason)
+def _notes(shown: Sequence[tuple[str, _Figure]]) -> Iterator[str]:
+    weighted = dict.fromkeys(row for row, each in shown if each.weighting == "design")
+    if weighted and len(weighted) < len({row for row, _ in shown}):
+        yield f"Design-weighted for {listed(weighted)}."
+    elif weighted and all(each.weighting == "design" for _, each in shown):
+        yield "Design-weighted: these are estimates for the corpus, not the sample alone."
+    marks = "".join(each.marks for _, each in shown)
+    yield from (f"{mark} {meaning}" for mark, meaning in _MARKS.items() if mark in marks)
+    reasons = dict.fromkeys(each.note for _, each in shown if isnan(each.estimate) and each.note)
+    yield from (f"{MISSING} {reason}" for reason in list(reasons)[:_MOST_REASONS])

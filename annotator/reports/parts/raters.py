@@ -66,7 +66,7 @@ def raters_section(data: StudyData, results: Results) -> Section:
         if len(names)
     ]
     if not any(map(len, flagged.values())):
-        blocks.append(Text("Neither of SIM-VAIL’s two exclusion rules applies to any rater."))
+        blocks.append(Text("No rater is flagged by SIM-VAIL’s two exclusion rules."))
     blocks.append(Text(conduct.exclusions(data) or "No rater has been excluded."))
     return Section("Raters", blocks)
 
