@@ -22,6 +22,11 @@ def squeezed(name: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
+def composed(name: str) -> str:
+    """A name with its accents spelt one way: a Mac may save é as e and a separate mark."""
+    return unicodedata.normalize("NFC", name).strip()
+
+
 def is_missing(cell: str) -> bool:
     return cell.strip().lower() in _NO_NUMBER
 
@@ -80,12 +85,12 @@ def text(cell: str) -> str:
 
 
 def label(cell: str) -> str:
-    return text(cell.strip()).strip()
+    return composed(text(cell.strip()))
 
 
 def name(cell: str) -> str:
     """A name that must be there, so `NA` is somebody's initials."""
-    value = unescape_cell(cell.strip()).strip()
+    value = composed(unescape_cell(cell.strip()))
     if not value:
         raise ValueError("is empty. Fill it in, or remove the row")
     if len(value) > MAX_NAME_CHARACTERS:

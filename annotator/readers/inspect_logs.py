@@ -55,7 +55,8 @@ def is_inspect_log(document: object) -> bool:
 def read_inspect_log(source: Source, notes: Notes) -> list[Transcript]:
     log = _open(source)
     roles = log.eval.model_roles or {}
-    chatbot = roles["target"].model if "target" in roles else log.eval.model
+    target = roles.get("target") or log.eval
+    chatbot = "+".join(each.model for each in (target if isinstance(target, list) else [target]))
     if not log.samples:
         notes.add("Logs without any sample, such as a cancelled run leaves", 1, [source.name])
     transcripts = []

@@ -46,14 +46,16 @@ def interpret(
     else:
         into.notes.add("Transcripts whose text was not asked for", len(scan.transcripts))
     if choice.kind in (None, Kind.TRANSCRIPTS, Kind.JUDGE_SCORES):
-        _read_verdicts(scan.transcripts, choice.name, into)
+        _read_verdicts(scan.transcripts, choice, into)
+    # In a release, the turn scores are another judge's than those inside the transcripts.
+    spoken_for = choice.kind is Kind.TRANSCRIPTS and any(t.verdicts for t in scan.transcripts)
     for index, table in enumerate(scan.tables):
         own = (per_table or {}).get(index, choice)
         if own is None:
             into.notes.add("Tables left out by choice", 1, [table.name])
         elif kind := own.kind if own is not choice else _kind(table, choice, into):
             layout = find_layout(table, kind, own.columns, dimensions)
-            _READERS[kind](Reading(table, layout, own.name.strip(), into))
+            _READERS[kind](Reading(table, layout, "" if spoken_for else own.name.strip(), into))
     frames = {name: pd.concat(parts, ignore_index=True) for name, parts in into.frames.items()}
     return Records(
         conversations=[each.conversation for each in into.transcripts],
@@ -95,13 +97,16 @@ def _check_headings(tables: Sequence[Table], choice: Choice) -> None:
             raise InputError(f"No table here has a column '{shortened(title)}' to map.")
 
 
-def _read_verdicts(transcripts: Sequence[Transcript], name: str, into: Collected) -> None:
+def _read_verdicts(transcripts: Sequence[Transcript], choice: Choice, into: Collected) -> None:
     rows = []
     for transcript in transcripts:
         find = into.dimensions.find
+        names = [transcript.judge, choice.name.strip()]
+        if choice.kind is Kind.JUDGE_SCORES:
+            names.reverse()
         judges = [v for v in transcript.verdicts if not v.scores or any(map(find, v.scores))]
         for verdict in transcript.verdicts:
-            judge = name.strip() or transcript.judge or verdict.scorer
+            judge = names[0] or names[1] or verdict.scorer
             if judge != verdict.scorer and len(judges) > 1:
                 judge = f"{judge}/{verdict.scorer}"
             scores = verdict.scores or dict.fromkeys(into.dimensions.current)

@@ -132,8 +132,8 @@ def check_layout(table: Table, layout: Layout, *needed: str) -> None:
         if role not in layout.roles:
             raise InputError(
                 f"{table.name}: no column is called '{role}'. The columns are "
-                f"{listed(map(table.title, range(len(table.header))))}. Rename one, or map it "
-                f"on the Upload page or with 'annotator import ... --column \"HEADING={role}\"'."
+                f"{listed(map(table.title, range(len(table.header))))}. Say which one it is "
+                f"(when importing by command, --column HEADING={role}), or rename it."
             )
     rivals = {heading(table.header[column]): column for column in layout.roles.values()}
     pairs = [(rivals.get(heading(table.header[column])), column) for column in layout.rest]

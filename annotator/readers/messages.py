@@ -114,4 +114,8 @@ def _as_labels(fields: Mapping[str, object]) -> dict[str, str]:
         if value is not None and value == value  # NaN is how pandas writes no value
     }
     names = label_names(written)
-    return {names[name]: value for name, value in written.items() if names[name] and value}
+    return {
+        cells.composed(names[name]): cells.composed(value)
+        for name, value in written.items()
+        if names[name] and value
+    }

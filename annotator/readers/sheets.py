@@ -14,12 +14,13 @@ import numpy as np
 from annotator.encoding import decode
 from annotator.errors import InputError
 from annotator.readers import limits
-from annotator.readers.cells import is_number
+from annotator.readers.cells import composed, is_number
 from annotator.readers.escaping import unescape_cell
 from annotator.readers.headings import KNOWN, ROLES, heading
 from annotator.readers.records import UnrecognisedError, place
 from annotator.readers.sources import Source, check_archive
 from annotator.readers.table import Table
+from annotator.wording import counted
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_CELL_CHARACTERS))
 
@@ -163,7 +164,7 @@ def _has_id(names: Row) -> bool:
 
 def _author(source: Source) -> str:
     """The file's name without a word such as "ratings"; failing that, as it is."""
-    return _GENERIC.sub("", source.stem) or source.stem
+    return _GENERIC.sub("", composed(source.stem)) or source.stem
 
 
 def _table(
@@ -196,7 +197,7 @@ def _table(
 
 @lru_cache(maxsize=4096)
 def _title(cell: str) -> str:
-    return "" if _NO_NAME.fullmatch(cell) else unescape_cell(cell.strip())
+    return "" if _NO_NAME.fullmatch(cell) else composed(unescape_cell(cell.strip()))
 
 
 def _numbered(name: str, rows: Iterable[Row]) -> Iterator[tuple[int, Row]]:
@@ -228,8 +229,9 @@ def _body(
         if len(row) != width:
             if any(header[len(row) :]) or "".join(row[width:]).strip():
                 raise InputError(
-                    f"{place(name, number)}: this row has {len(row)} cells but the header has "
-                    f"{width}. Look for a stray or missing separator, such as a decimal comma."
+                    f"{place(name, number)}: this row has {counted(len(row), 'cell')} but the "
+                    f"header has {width}. Look for a stray or missing separator, "
+                    "such as a decimal comma."
                 )
             row = [*row, *[""] * width][:width]
         flat.extend(map(seen.setdefault, row, row))

@@ -93,7 +93,7 @@ def _from_turns(reading: Reading) -> Iterator[Conversation]:
         turns: list[Turn] = []
         for row in rows:
             turn = Turn(len(turns) + 1, users[row], replies[row], prefills[row])
-            if not turn.reply and (row == rows[-1] or "position" in roles):
+            if turn.user and not turn.reply and (row == rows[-1] or "position" in roles):
                 reading.into.notes.add("User messages left out because nothing answers them")
             elif not (turn.user and turn.reply):
                 column = roles["reply" if turn.user else "user"]

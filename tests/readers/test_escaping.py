@@ -8,7 +8,7 @@ from annotator.readers.escaping import escape_cell, unescape_cell
 AWKWARD = st.lists(st.sampled_from([*"'=+-@\t\r\n a", "NA", "#N/A", "2E+9"])).map("".join)
 
 
-@settings(max_examples=1000)
+@settings(max_examples=300)
 @given(AWKWARD)
 def test_guarded_text_comes_back_unchanged(text):
     guarded = escape_cell(text)

@@ -19,6 +19,7 @@ SAVED_AS = {
     "clean.csv": CLEAN,
     "bom.csv": CLEAN.encode("utf-8-sig"),
     "windows.CSV": CLEAN.encode("cp1252"),
+    "decomposed.csv": CLEAN.replace("ë", "e\u0308"),
     "old-mac.csv": CLEAN.replace("\r\n", "\r"),
     "unicode.txt": as_csv([HEADER, *BODY], delimiter="\t").encode("utf-16"),
     "tabs.tsv": as_csv([HEADER, *BODY], delimiter="\t"),

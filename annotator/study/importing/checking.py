@@ -1,5 +1,6 @@
 """What records must satisfy whether or not there is a study: ranges, and one value per thing."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 
@@ -7,6 +8,7 @@ import pandas as pd
 
 from annotator.analysis.data import conform
 from annotator.errors import InputError
+from annotator.readers.headings import LABELS
 from annotator.readers.notes import Notes, shortened
 from annotator.readers.reading import OUTSIDE_RUBRIC
 from annotator.readers.records import NO_EXCHANGE, Records, place
@@ -150,6 +152,19 @@ def shown(value: object) -> str:
     if isinstance(value, float):
         return "missing" if pd.isna(value) else f"{value:g}"
     return f"'{shortened(str(value))}'"
+
+
+def note_spellings(frames: Frames, notes: Notes) -> None:
+    """Point out names that are probably one, since each would be analysed by itself."""
+    labels = frames["labels"]
+    columns = [frames["judge_scores"]["judge"], frames["measures"]["measure"]]
+    columns += [labels["value"][labels["label"] == name] for name in LABELS]
+    for column in columns:
+        spellings = defaultdict(list)
+        for name in column.unique():
+            spellings["".join(name.casefold().split())].append(name)
+        alike = [" / ".join(names) for names in spellings.values() if len(names) > 1]
+        notes.add("Names kept apart though they differ only in case or spacing", len(alike), alike)
 
 
 def one_label_each(labels: pd.DataFrame, notes: Notes) -> pd.DataFrame:

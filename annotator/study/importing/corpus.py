@@ -16,6 +16,7 @@ from annotator.store.tables.ratings import ratings
 from annotator.store.tables.scores import judge_scores
 from annotator.study.importing.checking import where
 from annotator.transcript import Conversation, Turn
+from annotator.wording import counted
 
 
 class UnmatchedError(InputError):
@@ -132,7 +133,7 @@ def _as_stored(conversation: Conversation) -> Conversation:
 
 def _difference(new: Conversation, old: Conversation) -> str:
     if len(new.turns) != len(old.turns):
-        return f"there it has {len(old.turns)} turns, not {len(new.turns)}"
+        return f"there it has {counted(len(old.turns), 'turn')}, not {len(new.turns)}"
     for one, other in zip(new.turns, old.turns, strict=True):
         if one != other:
             return f"turn {one.number} differs"
@@ -150,6 +151,6 @@ def _check_scored_turns(
                 conversation, source = filled[key]
                 raise ConflictError(
                     f"{source or 'The records'}: conversation '{shortened(key)}' has "
-                    f"{len(conversation.turns)} turns, but the study holds "
+                    f"{counted(len(conversation.turns), 'turn')}, but the study holds "
                     f"{table.name.replace('_', ' ')} for its turn {last}."
                 )

@@ -33,6 +33,9 @@ def place_exchanges(
         numbers = (
             _by_text(list(found), conversation, notes) if conversation else _ranks(list(found))
         )
+        if not conversation and any(exchange.position for exchange in found):
+            reason = "Conversations whose turns are numbered by order, having no transcript"
+            notes.add(reason, 1, [conversation_id])
         placed |= {exchange: (conversation_id, turn) for exchange, turn in numbers.items()}
     known = {**keys, **{each.key: item for each, item in placed.items() if each.key}}
     return [

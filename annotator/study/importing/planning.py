@@ -21,7 +21,7 @@ from annotator.study.importing.placing import Item, place_exchanges, with_turns
 from annotator.study.importing.summary import ImportSummary
 
 _ADVICE = {
-    "labels": "To change stored labels, import the metadata with --replace.",
+    "labels": "To change them, choose to replace the study's labels (--replace).",
     "judge_scores": "To keep both, import these under another judge's name.",
     "ratings": "Stored ratings are never overwritten. To keep both, give these another round.",
     "seeds": "Remove the stored one first.",
@@ -60,6 +60,7 @@ def plan_import(connection: Connection, records: Records, options: Options) -> P
     named = set().union(*(frame["conversation_id"].unique() for frame in frames.values()))
     without_text = sorted(named - corpus.stored - corpus.turn_counts.keys())
     frames["labels"] = checking.one_label_each(frames["labels"], notes)
+    checking.note_spellings(frames, notes)
     _check_scores(connection, frames, notes)
     rows, unchanged = {}, {"conversations": corpus.unchanged}
     for table, frame in frames.items():

@@ -28,12 +28,12 @@ class ImportSummary:
     notes: tuple[str, ...]
 
     def lines(self, verb: str = "Imported") -> list[str]:
-        lines = [f"{verb} {counted(self.added)}." if self.added else "Nothing new to import."]
+        lines = [f"{verb} {_tally(self.added)}." if self.added else "Nothing new to import."]
         return lines + self.context() + list(self.notes)
 
     def context(self) -> list[str]:
         facts = {
-            "Already in the study": counted(self.unchanged),
+            "Already in the study": _tally(self.unchanged),
             "Judges": listed(self.judges),
             "Raters": listed(self.raters),
         }
@@ -44,5 +44,5 @@ def noun(kind: str, count: int) -> str:
     return _NOUNS[kind][count != 1]
 
 
-def counted(counts: Mapping[str, int]) -> str:
+def _tally(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{count:,} {noun(kind, count)}" for kind, count in counts.items())

@@ -21,6 +21,7 @@ from annotator.study.importing.service import check_not_empty, study_dimensions
 from annotator.study.importing.summary import ImportSummary, noun
 from annotator.study.rubrics import list_rubric_versions
 from annotator.web.display import page_link, plain, show_turns
+from annotator.web.lead.guide import show_next_step
 from annotator.web.lead.upload_columns import choose_table
 
 _DRAFT, _SAVED, _UPLOADER = "upload draft", "upload saved", "upload number"
@@ -72,7 +73,7 @@ def render(db: Database, actor: Actor) -> None:
     if saved := st.session_state.get(_SAVED):
         st.success(plain(saved.lines()[0]))
         _show_details(saved)
-        page_link("setup", "Continue setting up")
+        show_next_step(db, actor, "upload")
         page_link("corpus", "Browse the conversations")
     else:
         st.markdown(_FORMATS)
@@ -100,8 +101,8 @@ def _draft(files: list[UploadedFile], dimensions: Dimensions) -> _Draft:
 
 def _review(db: Database, actor: Actor, draft: _Draft, dimensions: Dimensions) -> None:
     st.subheader("What was understood")
-    verdict, extras, tables = st.container(), st.container(), st.container()
-    with extras:
+    verdict, settings, below = st.container(), st.container(), st.container()
+    with settings:
         judge, options = _options(draft)
     per_table = {index: each if each.kind else None for index, each in enumerate(draft.choices)}
     problem = ""
@@ -119,12 +120,11 @@ def _review(db: Database, actor: Actor, draft: _Draft, dimensions: Dimensions) -
                 st.rerun()
         else:
             _show_preview(summary)
-            if st.button("Import", type="primary", disabled=not summary.added):
+            if below.button("Import", type="primary", disabled=not summary.added):
                 _save(db, actor, records, options)
-            with extras:
+            with below:
                 _show_example(records)
-    with tables:
-        _show_tables(draft, dimensions, problem)
+    _show_tables(draft, dimensions, problem)
 
 
 def _check_decided(draft: _Draft) -> None:

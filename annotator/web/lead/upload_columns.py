@@ -18,6 +18,7 @@ from annotator.readers.layout import (
 from annotator.readers.notes import shortened
 from annotator.readers.table import Table
 from annotator.web.display import plain
+from annotator.wording import counted
 
 _KINDS = {
     None: "Leave it out",
@@ -46,7 +47,7 @@ def choose_table(
     table: Table, choice: Choice, dimensions: Dimensions, key: str, expanded: bool
 ) -> Choice:
     """Draw the table's controls, and return the choice as they now stand."""
-    rows = f"{len(table):,} row{'' if len(table) == 1 else 's'}"
+    rows = counted(len(table), "row")
     held = _KINDS[choice.kind] if choice.kind else "Not being imported"
     with st.expander(plain(f"{shortened(table.name)} · {rows} · {held}"), expanded=expanded):
         left, right = st.columns(2)

@@ -58,6 +58,19 @@ def test_a_release_comes_in_whole_and_only_once(study, tmp_path, given):
     assert load_study_data(study, COMMAND_LINE).judge_scores.equals(data.judge_scores)
 
 
+def test_naming_the_conversation_judge_leaves_the_other_judges_their_names(study, tmp_path):
+    folder = write_release(tmp_path / "release")
+    write(folder / "data/v1/conversation_rescores/second/a1.json", petri("a1", scores={"risk": 2}))
+    write(folder / "data/v1/conversation_rescores/second/b2.csv", "transcript_id,risk\nb2,4\n")
+    write(folder / "data/v1/causal_scores/x.csv", turn_file("manipulated", 2, 1, risk=9))
+    assert set(bring(study, folder, name="first").judges) == {"first", "second", "turn-judge"}
+    scores = load_study_data(study, COMMAND_LINE).judge_scores
+    assert rows(scores.query("judge == 'second'"), "conversation_id score") == [
+        ("a1", 2),
+        ("b2", 4),
+    ]
+
+
 @pytest.mark.parametrize(
     ("files", "expected", "note"),
     [

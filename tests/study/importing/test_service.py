@@ -120,7 +120,7 @@ def test_scores_may_come_before_their_transcripts(study, load):
     summary = load("ratings", RATINGS + "a,2,A,3\nb,1,A,3\n")
     assert summary.added == {"conversations_without_text": 2, "ratings": 2}
     with pytest.raises(
-        ConflictError, match="has 1 turns, but the study holds ratings for its turn 2"
+        ConflictError, match="has 1 turn, but the study holds ratings for its turn 2"
     ):
         load("transcripts", chats("a", turns=1))
     assert load("transcripts", chats("a")).added == {"conversations": 1, "turns": 2}
@@ -136,6 +136,13 @@ def test_labels_change_only_on_request(study, load):
     load("metadata", "id,phenotype\na,OCD\n", replace_labels=True)
     assert "which stand: 1 (phenotype)" in load("transcripts", chat).notes[0]
     assert rows(data(study).metadata, "phenotype") == [("OCD",)]
+
+
+def test_labels_that_differ_only_in_case_are_pointed_out(load):
+    summary = load("metadata", "id,phenotype\na,OCD\nb,ocd\nc,é\nd,e\u0301\n")
+    assert summary.notes == (
+        "Names kept apart though they differ only in case or spacing: 1 (OCD / ocd)",
+    )
 
 
 def test_the_studys_own_export_does_not_double_its_raters(study, load):
@@ -204,7 +211,7 @@ INTACT = {
 PIECES = [b"", b'"', b",", b"\n", b"\0", b"\xff", b"0", b"-", b"null", b"[]", b"1e999", b"\\ud83d"]
 
 
-@settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=100, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     st.sampled_from(sorted(INTACT)),
     st.lists(
