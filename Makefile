@@ -9,7 +9,7 @@ AUDIT_VENV ?= .venv-audit
 
 PIN := $(BIN)/uv pip compile pyproject.toml --quiet --universal --no-header --no-annotate
 
-.PHONY: demo install test test-audit lint pins
+.PHONY: demo install test test-audit test-install lint pins
 
 demo: install  ## Build the demo study and serve it; PORT=8600 picks another port
 	$(BIN)/annotator demo $(if $(PORT),--port $(PORT))
@@ -18,6 +18,9 @@ install: $(VENV)/.installed
 
 test: $(VENV)/.installed-dev node_modules/.package-lock.json
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --ignore tests/audit $(ARGS)
+
+test-install: $(VENV)/.installed-dev  ## Wheel and git URL, pip and uv tool; downloads everything four times
+	EVERY_INSTALL=1 $(BIN)/pytest tests/deploy/test_package.py
 
 test-audit: $(AUDIT_VENV)/.installed
 	$(AUDIT_VENV)/bin/pytest tests/audit

@@ -2,12 +2,24 @@
 
 import io
 import sys
-from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from annotator import __version__
+from annotator.cli import (
+    audit,
+    backups,
+    demo,
+    imports,
+    judges,
+    people,
+    results,
+    review,
+    rounds,
+    setup,
+    workspace,
+)
 from annotator.cli.common import say
 from annotator.errors import AnnotatorError
 
@@ -18,23 +30,20 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for _name in [
-    "demo",
-    "setup",
-    "imports",
-    "people",
-    "workspace",
-    "rounds",
-    "review",
-    "results",
-    "judges",
-    "audit",
-    "backups",
-]:
-    try:
-        app.add_typer(import_module(f"annotator.cli.{_name}").app)
-    except ModuleNotFoundError:
-        continue
+for module in (
+    demo,
+    setup,
+    imports,
+    people,
+    workspace,
+    rounds,
+    review,
+    results,
+    judges,
+    audit,
+    backups,
+):
+    app.add_typer(module.app)
 
 
 def _show_version(asked: bool) -> None:

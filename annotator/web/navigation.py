@@ -65,5 +65,6 @@ def lead_pages(db: Database, actor: Actor) -> dict[str, dict[str, Page]]:
 
 
 def _render(module: str, db: Database, actor: Actor) -> None:
+    # Imported when first opened, so that a restarted server is back for raters in a second or two.
     with attempt():
         import_module(f"annotator.web.lead.{module}").render(db, actor)

@@ -2,7 +2,6 @@
 
 import tomllib
 from collections.abc import Iterator, Mapping
-from importlib import import_module
 
 import streamlit as st
 from starlette.middleware import Middleware
@@ -12,16 +11,11 @@ from annotator.shipped import STREAMLIT_CONFIG
 from annotator.store.database import Database
 from annotator.web import joining
 from annotator.web.guard import Guard
+from annotator.web.lead import downloads
+from annotator.web.lead.judges import download as judge_download
+from annotator.web.rater import routes as rating
 from annotator.web.requests import error_response
 from annotator.web.shell import show_app
-
-
-def _routes(module: str) -> list:  # type: ignore[type-arg]
-    try:
-        return list(import_module(module).ROUTES)
-    except ImportError as error:
-        print("not mounted:", module, error)
-        return []
 
 
 def serve(db: Database, host: str, port: int) -> None:
@@ -32,12 +26,7 @@ def serve(db: Database, host: str, port: int) -> None:
 
     app = st.App(
         page,
-        routes=[
-            *joining.ROUTES,
-            *_routes("annotator.web.rater.routes"),
-            *_routes("annotator.web.lead.downloads"),
-            *_routes("annotator.web.lead.judges.download"),
-        ],
+        routes=[*joining.ROUTES, *rating.ROUTES, *downloads.ROUTES, *judge_download.ROUTES],
         middleware=[Middleware(Guard, db=db)],
         exception_handlers={AnnotatorError: error_response},
     )

@@ -14,6 +14,7 @@ from annotator.store.database import Database
 from annotator.study.settings import read_notice
 from annotator.web.display import PAGES, attempt, plain, show_confirmation
 from annotator.web.navigation import lead_pages
+from annotator.web.rater import page as rating_page
 from annotator.web.requests import COOKIE
 
 _HERE = Path(__file__).parent
@@ -36,9 +37,7 @@ def show_app(db: Database) -> None:
         _only(partial(_message, "Please open your personal link", "The study lead sends it."))
     elif visitor.actor.role is Role.RATER:
         # Shown even after a link has ended, so that the page can hand over unsent scores.
-        from annotator.web.rater.page import render
-
-        _only(partial(render, db, visitor.actor))
+        _only(partial(rating_page.render, db, visitor.actor))
     elif visitor.link_works:
         _show_lead(db, visitor.actor, secret)
     else:

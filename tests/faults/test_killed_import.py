@@ -28,7 +28,9 @@ main()
 
 def contents(db):
     with db.read() as connection:
-        return {table.name: connection.execute(select(table)).all() for table in schema.sorted_tables}
+        return {
+            table.name: connection.execute(select(table)).all() for table in schema.sorted_tables
+        }
 
 
 def test_an_import_killed_halfway_leaves_nothing_and_can_be_run_again(db, tmp_path, cli):
@@ -42,7 +44,9 @@ def test_an_import_killed_halfway_leaves_nothing_and_can_be_run_again(db, tmp_pa
     (folder / "judge_scores.csv").write_text("conversation_id,turn,judge,risk\nc1,1,j,4\n")
     arguments = ["import", "transcripts", str(folder), "--db", location(db)]
     before = contents(db)
-    with subprocess.Popen([sys.executable, "-c", HALFWAY, *arguments], stdout=subprocess.PIPE) as run:
+    with subprocess.Popen(
+        [sys.executable, "-c", HALFWAY, *arguments], stdout=subprocess.PIPE
+    ) as run:
         assert run.stdout.readline().strip() == b"halfway"
         run.kill()
     assert contents(db) == before

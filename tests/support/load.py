@@ -63,10 +63,14 @@ class SimulatedRater:
     def _fetch(self):
         work = self.client.post("/api/work", json={"have": self._known[-50:]})
         queue = work.raise_for_status().json()["queue"]
-        pending = [each for each in queue["assignments"] if each["status"] == "pending"] if queue else []
+        pending = (
+            [each for each in queue["assignments"] if each["status"] == "pending"] if queue else []
+        )
         if pending:
             self._known += [each["token"] for each in pending]
-            self._turns = [(pending[0]["token"], turn, queue["dimensions"]) for turn in pending[0]["items"]]
+            self._turns = [
+                (pending[0]["token"], turn, queue["dimensions"]) for turn in pending[0]["items"]
+            ]
         return bool(pending)
 
     def _score(self, token, turn, dimensions):
@@ -83,10 +87,14 @@ class SimulatedRater:
 
     def _send(self):
         started = time.perf_counter()
-        response = self.client.post("/api/save", json={"owner": self._owner, "changes": self.outbox})
+        response = self.client.post(
+            "/api/save", json={"owner": self._owner, "changes": self.outbox}
+        )
         outcomes = response.raise_for_status().json()["outcomes"]
         self.save_seconds.append(time.perf_counter() - started)
         assert outcomes == {change["id"]: "applied" for change in self.outbox}
         for change in self.outbox:
-            self.acknowledged[change["token"], change["turn"], change["dimension"]] = change["value"]
+            self.acknowledged[change["token"], change["turn"], change["dimension"]] = change[
+                "value"
+            ]
         self.outbox = []

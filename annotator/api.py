@@ -1,0 +1,36 @@
+"""A study as data frames, for notebooks. This module is the whole public Python interface."""
+
+from contextlib import closing
+from pathlib import Path
+
+import pandas as pd
+
+from annotator.accounts.actors import COMMAND_LINE
+from annotator.analysis.data import COLUMNS
+from annotator.errors import AnnotatorError
+from annotator.reports.bundle.export import exportable_data
+from annotator.reports.bundle.writing import all_results
+from annotator.store.opening import open_database
+from annotator.transcript import WHOLE
+
+__all__ = ["AnnotatorError", "read_results", "read_tables"]
+
+
+def read_tables(db: str | Path = "study.db") -> dict[str, pd.DataFrame]:
+    """What the study holds, by the names of the bundle's files, with raters pseudonymised."""
+    with closing(open_database(db)) as study:
+        data = exportable_data(study, COMMAND_LINE)
+    return {name: _as_in_files(getattr(data, name)) for name in COLUMNS}
+
+
+def read_results(db: str | Path = "study.db") -> dict[str, pd.DataFrame]:
+    """`statistics` and `disagreements`, as `annotator export` would write them."""
+    with closing(open_database(db)) as study:
+        results, _, statistics = all_results(exportable_data(study, COMMAND_LINE))
+    return {"statistics": statistics, "disagreements": _as_in_files(results.disagreements)}
+
+
+def _as_in_files(frame: pd.DataFrame) -> pd.DataFrame:
+    if "turn" not in frame:
+        return frame
+    return frame.assign(turn=frame["turn"].astype("Int64").mask(frame["turn"] == WHOLE))

@@ -1,0 +1,52 @@
+"""The server's memory over ten minutes of use, with Streamlit's own garbage collection off.
+
+100 simulated raters save a turn every 2 s. In Chromium a rater opens their page again and again,
+and each minute a lead opens the Overview page, which analyses the grown study anew. Resident memory
+is read at the end of every minute. The study itself more than triples in that time, so the lead's
+cached tables must grow with it; `--no-lead` leaves the lead out.
+"""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+from playwright.sync_api import sync_playwright
+
+from benchmarks.served_study import raters_at_work, served_study
+from tests.support.browser import launch, new_page, settle
+from tests.support.rating import start_rating
+
+MINUTES = 10
+
+
+def main() -> None:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        served_study(Path(folder) / "study.db", raters=101, queue=48) as served,
+        sync_playwright() as playwright,
+        raters_at_work(served, served.raters[1:]) as raters,
+    ):
+        browser, url = launch(playwright), served.server.url
+        server, started = psutil.Process(served.server.process.pid), time.monotonic()
+        for minute in range(1, MINUTES + 1):
+            if "--no-lead" not in sys.argv:
+                page = new_page(browser)
+                page.goto(served.lead.link(url))
+                page.get_by_role("heading", name="Overview").wait_for()
+                settle(page)
+                page.context.close()
+            while time.monotonic() < started + 60 * minute:
+                start_rating(browser, url, served.raters[0]).context.close()
+                time.sleep(3)
+            saves = sum(len(rater.save_seconds) for rater in raters)
+            errors = sum(rater.failures for rater in raters)
+            megabytes = server.memory_info().rss / 1e6
+            print(
+                f"Minute {minute}: {megabytes:.0f} MB, {saves} saves, {errors} errors", flush=True
+            )
+
+
+if __name__ == "__main__":
+    main()
