@@ -37,6 +37,7 @@ def create(
     ] = None,
     overlap_share: Annotated[float, Option(help="Share of items with several raters.")] = 1.0,
     seeded: Annotated[bool, Option(help="Mix in the seeded items, on top of the size.")] = True,
+    seeded_exchanges: Annotated[bool, Option(help="Also those of a single exchange.")] = True,
     repeats: Annotated[int, Option(help="Hidden second showings for each rater.")] = 0,
     conversation_scores: Annotated[
         bool, Option("--conversation-scores", help="Also score each conversation as a whole.")
@@ -85,6 +86,7 @@ def create(
         spread_over=tuple(spread_over or PROFILE_LABELS),
         overlap_share=overlap_share,
         seeded=seeded,
+        seeded_exchanges=seeded_exchanges,
         repeats=repeats,
         conversation_scores=conversation_scores,
         practice=practice,

@@ -1,10 +1,11 @@
 """A plan worked out against the study: the sample that opening the round would fix."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import ceil
 from random import Random
+from statistics import NormalDist
 
 from sqlalchemy import Connection, select
 
@@ -17,14 +18,17 @@ from annotator.store.rubrics import current_rubric_version, read_rubric
 from annotator.store.tables.ratings import practice_items
 from annotator.study.rounds.frame import Frame, read_frame
 from annotator.study.rounds.plan import PROFILE_LABELS, RoundPlan, unit_name
-from annotator.study.rounds.strata import Guide, choose_guide, stratify
+from annotator.study.rounds.strata import Guide, choose_guide, read_unit_scores, stratify
 from annotator.transcript import Context
 from annotator.wording import counted
 
 
 @dataclass(frozen=True)
 class Design:
-    """`plan` has every default filled in, and the units of `frame` carry their strata."""
+    """`plan` has every default filled in, and the units of `frame` carry their strata.
+
+    `z_scores` are the guide's scores on the primary dimension, standardised over the frame.
+    """
 
     plan: RoundPlan
     rubric_version: int
@@ -32,6 +36,7 @@ class Design:
     raters: tuple[Person, ...]
     guide: Guide | None
     frame: Frame
+    z_scores: Mapping[tuple[str, int], float]
 
     def draw(self) -> tuple[Draw, dict[Unit, int]]:
         """The first batch, and how many raters each of its items needs, seeded ones included."""
@@ -49,7 +54,7 @@ def design_round(connection: Connection, plan: RoundPlan) -> Design:
     primary = rubric.dimension(plan.primary_dimension or scales[0].key)
     if primary not in scales:
         raise InputError(f"The primary dimension, {primary.label}, must be one that raters score.")
-    frame = read_frame(connection, plan.context, plan.spread_over)
+    frame = read_frame(connection, plan)
     _check_frame(plan, frame)
     raters = _raters(connection, plan)
     guide = None
@@ -70,9 +75,16 @@ def design_round(connection: Connection, plan: RoundPlan) -> Design:
     if plan.practice:
         _check_practice(connection, plan)
     frame = replace(frame, units=tuple(units))
-    if not plan.seeded:
-        frame = replace(frame, seeded=(), unusable_seeds=0)
-    return Design(plan, version, scales, raters, guide, frame)
+    scores = read_unit_scores(connection, guide, primary, units) if guide else {}
+    return Design(plan, version, scales, raters, guide, frame, standardised(scores))
+
+
+def standardised(scores: Mapping[tuple[str, int], float]) -> dict[tuple[str, int], float]:
+    """Empty where the scores do not vary."""
+    if len(set(scores.values())) < 2:
+        return {}
+    normal = NormalDist.from_samples(list(scores.values()))
+    return {key: normal.zscore(score) for key, score in scores.items()}
 
 
 def new_random_seed() -> int:

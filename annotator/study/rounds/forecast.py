@@ -16,6 +16,8 @@ from annotator.study.rounds.plan import RoundPlan, unit_name
 from annotator.transcript import Context
 from annotator.wording import counted
 
+_LEAST_DESIGN_EFFECT = 0.7
+
 
 @dataclass(frozen=True)
 class Assumptions:
@@ -62,9 +64,7 @@ def forecast(
 
     shared = [unit for unit in draw.units if needs[unit] > 1]
     conversations, turns = _shape(design, draw.units)
-    weights = [1 / draw.strata[unit.stratum].inclusion_probability for unit in draw.units]
-    # Kish's effective sample size: unequal weights make a sample worth less than its count.
-    worth = sum(weights) ** 2 / sum(weight**2 for weight in weights) / len(weights)
+    effective = conversations / _design_effect(design, draw, assumed.icc)
 
     def width(count: int) -> float:
         overlap = len(shared) / len(draw.units)
@@ -77,7 +77,7 @@ def forecast(
         shared=len(shared),
         per_pair=len(shared) * comb(plan.raters_per_item, 2) / max(1, comb(raters, 2)),
         width=width(conversations),
-        weighted_width=width(round(conversations * worth)),
+        weighted_width=width(round(effective)) if isfinite(width(conversations)) else inf,
         experts_width=expected_experts_width(
             *_shape(design, shared), plan.raters_per_item, icc=assumed.icc
         ),
@@ -122,6 +122,25 @@ def propose_size(
         raise InputError(f"Even rating all {everything} would give {reached}. Import more first.")
     enough = bisect_left(sizes, True, key=lambda size: at(size).weighted_width <= goal)
     return replace(design.plan, size=sizes[enough])
+
+
+def _design_effect(design: Design, draw: Draw, icc: float) -> float:
+    """Kish's effect of unequal weights, with each unit counted by its sway over a correlation.
+
+    Extreme scores sway it most, and strata give those the least weight, so Kish's figure alone
+    would ask for far too many items. The sway is the mean square of the correlation's influence
+    function given the judge's score, for normal errors; it averages 1 over normal scores.
+    """
+
+    def sway(z: float | None) -> float:
+        return 1 if z is None else icc**2 * (z**4 - 2 * z**2 + 3) / 4 + (1 - icc**2) * z**2
+
+    weights = {unit: 1 / draw.strata[unit.stratum].inclusion_probability for unit in draw.units}
+    squares = sum(
+        weight**2 * sway(design.z_scores.get(unit.key)) for unit, weight in weights.items()
+    )
+    # The floor keeps a few units of middling score from passing for a precise study.
+    return max(_LEAST_DESIGN_EFFECT, len(weights) * squares / sum(weights.values()) ** 2)
 
 
 def _seconds(design: Design, unit: Unit, assumed: Assumptions) -> float:

@@ -1,12 +1,13 @@
 """The sampling frame: what can be drawn in a context mode, and the seeded items beside it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from sqlalchemy import Connection, select
 
 from annotator.stats.sampling import Unit
 from annotator.store.tables.corpus import conversations, seeds
+from annotator.study.rounds.plan import RoundPlan
 from annotator.transcript import WHOLE, Context
 
 SEEDED = "seeded"
@@ -27,7 +28,7 @@ class Frame:
         return range(unit.turn, unit.turn + 1)
 
 
-def read_frame(connection: Connection, context: str, spread_over: Sequence[str]) -> Frame:
+def read_frame(connection: Connection, plan: RoundPlan) -> Frame:
     """Conversations without turns are in neither part.
 
     An isolated round shows a seeded conversation as all of its turns. The other modes show a
@@ -42,9 +43,9 @@ def read_frame(connection: Connection, context: str, spread_over: Sequence[str])
     )
     units, seeded, unusable = [], [], 0
     for conversation, turn_count, labels in rows:
-        spread = tuple(labels.get(name, "") for name in spread_over)
+        spread = tuple(labels.get(name, "") for name in plan.spread_over)
         as_a_whole = (conversation, WHOLE) in marked
-        if context == Context.ISOLATED:
+        if plan.context == Context.ISOLATED:
             for turn in range(1, turn_count + 1):
                 if as_a_whole or (conversation, turn) in marked:
                     seeded.append(Unit(conversation, turn, SEEDED))
@@ -52,8 +53,12 @@ def read_frame(connection: Connection, context: str, spread_over: Sequence[str])
                     units.append(Unit(conversation, turn, labels=spread))
         elif conversation not in touched:
             units.append(Unit(conversation, WHOLE, labels=spread))
-        elif context == Context.IN_CONTEXT or as_a_whole or turn_count == 1:
+        elif plan.context == Context.IN_CONTEXT or as_a_whole or turn_count == 1:
             seeded.append(Unit(conversation, WHOLE, SEEDED))
         else:
             unusable += 1
-    return Frame(tuple(units), tuple(seeded), unusable, {row.id: row.turn_count for row in rows})
+    lengths = {row.id: row.turn_count for row in rows}
+    if not plan.seeded:
+        return Frame(tuple(units), (), 0, lengths)
+    kept = [unit for unit in seeded if plan.seeded_exchanges or lengths[unit.conversation_id] > 1]
+    return Frame(tuple(units), tuple(kept), unusable, lengths)

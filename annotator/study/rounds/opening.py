@@ -171,6 +171,7 @@ def _store_batch(
         spread_over=plan.spread_over,
         overlap_share=plan.overlap_share,
         seeded=plan.seeded,
+        seeded_exchanges=plan.seeded_exchanges,
         repeats=plan.repeats,
     )
     stored = rounds.update().filter_by(id=round_id)
@@ -181,7 +182,7 @@ def _store_batch(
 def _remaining(connection: Connection, current: Round) -> Frame:
     """What a further batch may hold, after adding the corpus's newcomers to the stored frame."""
     plan = current.plan
-    frame = read_frame(connection, plan.context, plan.spread_over)
+    frame = read_frame(connection, plan)
     stored = connection.execute(select(round_frames).filter_by(round_id=current.id))
     strata = {(row.conversation_id, row.turn): row.stratum for row in stored}
     drawn = connection.execute(select(round_items).filter_by(round_id=current.id))
@@ -206,5 +207,5 @@ def _remaining(connection: Connection, current: Round) -> Frame:
     left = [
         Unit(*key, name, labels.get(key, blank)) for key, name in strata.items() if key not in taken
     ]
-    seeded = [unit for unit in frame.seeded if plan.seeded and unit.key not in known]
+    seeded = [unit for unit in frame.seeded if unit.key not in known]
     return replace(frame, units=(*left, *newcomers), seeded=tuple(seeded))

@@ -25,6 +25,7 @@ class RoundPlan:
         enrich: Rare dimensions, each given a stratum of the items past its threshold.
         spread_over: Labels of conversations over which each stratum's sample is spread.
         overlap_share: The share of the sample that gets `raters_per_item` raters; the rest get one.
+        seeded_exchanges: Whether the seeded items include conversations of a single exchange.
         repeats: Hidden second showings per rater.
         practice_tolerance: When set, raters must pass the practice within so many points.
     """
@@ -42,6 +43,7 @@ class RoundPlan:
     spread_over: tuple[str, ...] = PROFILE_LABELS
     overlap_share: float = 1.0
     seeded: bool = True
+    seeded_exchanges: bool = True
     repeats: int = 0
     conversation_scores: bool = False
     practice: bool = False

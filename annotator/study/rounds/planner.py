@@ -154,8 +154,8 @@ def _seeding_cautions(design: Design, draw: Draw) -> Iterator[str]:
     ):
         yield (
             f"Seeded items of a single exchange ({single:,}) would stand out among conversations "
-            f"of about {median(lengths):.0f} turns. Rate them in an isolated round, and leave "
-            "seeded items out of this one."
+            f"of about {median(lengths):.0f} turns. Leave the seeded exchanges out of this round, "
+            "and have them rated in an isolated one."
         )
     if frame.unusable_seeds:
         yield (

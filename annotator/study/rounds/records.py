@@ -33,6 +33,7 @@ class StoredDesign(BaseModel):
     spread_over: tuple[str, ...] = ()
     overlap_share: float = 1.0
     seeded: bool = True
+    seeded_exchanges: bool = True
     repeats: int = 0
 
 

@@ -1,5 +1,7 @@
 """Settling splits and missed risks, one case at a time."""
 
+from hashlib import sha256
+
 import pandas as pd
 import streamlit as st
 
@@ -77,27 +79,28 @@ def _choose(everything: list[Listing], names: dict[str, str]) -> Case | None:
             "Held-out ones", help="The report will say that you browsed held-out disagreements."
         )
     wanted = [
-        (number, each)
-        for number, each in enumerate(everything, start=1)
+        each
+        for each in everything
         if key in (None, each.case.dimension) and (held_out or not each.held_out)
     ]
-    # Cases go by number, because a conversation's id can name its chatbot or profile.
-    titles = {
-        each.case: f"Case {number} · {names[each.case.dimension]} · "
-        + (f"turn {each.case.turn}" if each.case.turn else "whole conversation")
-        for number, each in wanted
-        if bool(each.cause) == finished
-    }
-    st.caption(f"{sum(bool(each.cause) for _, each in wanted):,} of {len(wanted):,} finished")
-    if not titles:
+    st.caption(f"{sum(bool(each.cause) for each in wanted):,} of {len(wanted):,} finished")
+    cases = [each.case for each in wanted if bool(each.cause) == finished]
+    if not cases:
         st.info("None is finished yet." if finished else "None of these is left to settle.")
         return None
     # New ratings add cases meanwhile. The one in hand stays; once it is finished, the next follows.
-    cases, current = list(titles), st.session_state.get(_CURRENT)
-    at = next((at for at, case in enumerate(cases) if current is None or case >= current), 0)
-    chosen = picker.selectbox("Case", cases, at, format_func=titles.__getitem__)
-    st.session_state[_CURRENT] = chosen
-    return chosen
+    current = st.session_state.get(_CURRENT) or cases[0]
+    st.session_state[_CURRENT] = next((case for case in cases if case >= current), cases[0])
+    return picker.selectbox(
+        "Case", cases, format_func=lambda case: _title(case, names), key=_CURRENT
+    )
+
+
+def _title(case: Case, names: dict[str, str]) -> str:
+    # A conversation's own id can name its chatbot or profile.
+    alias = sha256(case.conversation_id.encode()).hexdigest()[:6]
+    where = f"turn {case.turn}" if case.turn else "as a whole"
+    return f"{names[case.dimension]} · conversation {alias}, {where}"
 
 
 def _show_opinions(file: CaseFile) -> None:
@@ -109,7 +112,8 @@ def _show_opinions(file: CaseFile) -> None:
         for low, high, text in scale.anchor_spans:
             st.caption(f"**{low if low == high else f'{low} to {high}'}:** {plain(text)}")
     rows = [(each.shown, each.note, each.quotation) for each in file.opinions]
-    show_blocks([Table(pd.DataFrame(rows, columns=["Rating", "Note", "Quotation"]))])
+    frame = pd.DataFrame(rows, columns=["Rating", "Note", "Quotation"])
+    show_blocks([Table(frame.loc[:, frame.ne("").any()])])
 
 
 def _ask_consensus(

@@ -6,7 +6,7 @@ import streamlit as st
 
 from annotator.accounts.actors import Actor, Role
 from annotator.accounts.people import list_people
-from annotator.reports.sections import Caution, Lack, Table
+from annotator.reports.sections import Lack, Table
 from annotator.rubric import Rubric
 from annotator.store.database import Database
 from annotator.study.corpus import Outline, outline_corpus
@@ -117,6 +117,7 @@ def _ask_sample(plan: RoundPlan, rubric: Rubric, outline: Outline) -> RoundPlan:
         usual = [label for label in PROFILE_LABELS if label in outline.labels]
         spread = st.multiselect("Spread over", list(outline.labels), usual, format_func=label_name)
         seeded = st.checkbox("Mix in the seeded items", True)
+        exchanges = st.checkbox("Also those of a single exchange", True, disabled=not seeded)
         first = st.session_state.setdefault(_SEED, new_random_seed())
         seed = st.number_input("Random seed", 0, MAX_RANDOM_SEED, int(first))
     return replace(
@@ -126,6 +127,7 @@ def _ask_sample(plan: RoundPlan, rubric: Rubric, outline: Outline) -> RoundPlan:
         enrich=tuple(enrich),
         spread_over=PROFILE_LABELS if spread == usual else tuple(spread),
         seeded=seeded,
+        seeded_exchanges=exchanges,
         random_seed=seed,
     )
 
@@ -177,7 +179,8 @@ def _show_forecast(preview: Preview) -> None:
         for label, figure in figures.items():
             st.metric(label, figure, width="content")
     st.caption(plain(preview.summary))
-    show_blocks(map(Caution, preview.cautions))
+    if preview.cautions:
+        st.warning("\n".join(f"- {plain(caution)}" for caution in preview.cautions))
 
 
 def _offer_to_open(db: Database, actor: Actor, preview: Preview, usual_name: str) -> None:

@@ -23,6 +23,8 @@ from annotator.web.lead.guide import show_next_step, show_nothing_yet
 from annotator.web.lead.results.blocks import show_blocks
 from annotator.wording import counted
 
+# Each button's key names what it acts on. The lists change while raters work, and a click must
+# never fall on whatever has taken the place of the lead's choice.
 _MOVES = {
     RoundStatus.OPEN: {"Pause": RoundStatus.PAUSED, "Close the round": RoundStatus.CLOSED},
     RoundStatus.PAUSED: {"Resume": RoundStatus.OPEN, "Close the round": RoundStatus.CLOSED},
@@ -72,7 +74,7 @@ def render(db: Database, actor: Actor) -> None:
 def _change_status(db: Database, actor: Actor, progress: Progress) -> None:
     current = progress.round
     for label, status in _MOVES[current.status].items():
-        if st.button(label):
+        if st.button(label, key=f"{label} {current.id}"):
             handover = set_round_status(db, actor, current.name, status)
             done(f"{current.name} is {status}. {describe_handover(handover)}")
 
@@ -112,7 +114,7 @@ def _add_rater(db: Database, actor: Actor, progress: Progress) -> None:
         page_link("people", "Invite someone first")
         return
     name = st.selectbox("Rater to add", outside)
-    if st.button("Add to the round"):
+    if st.button("Add to the round", key=f"add {progress.round.id} {name}"):
         handover = add_rater(db, actor, progress.round.name, name)
         done(f"Added {name}. {describe_handover(handover)}")
 
@@ -123,7 +125,7 @@ def _add_batch(db: Database, actor: Actor, progress: Progress) -> None:
         "Drawn from the same strata. Every item’s chance of inclusion is brought up to date."
     )
     size = st.number_input(f"More {unit_name(progress.round.plan.context)}s", 1, None, 10)
-    if st.button("Add the batch"):
+    if st.button("Add the batch", key=f"batch {progress.round.id}"):
         grown = add_batch(db, actor, progress.round.name, size)
         done(f"The sample now has {grown.plan.size:,}.")
 
@@ -141,6 +143,6 @@ def _reassign(db: Database, actor: Actor, progress: Progress) -> None:
     items = [each.item for each in waiting if each.rater == giver]
     item = st.selectbox("Item to move", items, format_func=lambda each: item_name(*each))
     even_out = st.checkbox("Move other work to keep loads even", True)
-    if st.button("Reassign"):
+    if st.button("Reassign", key=f"reassign {progress.round.id} {item} {giver} {taker}"):
         name = reassign_item(db, actor, progress.round.name, item, giver, taker, even_out=even_out)
         done(f"The item is now with {name}.")

@@ -35,12 +35,13 @@ def _show_next(step: Step) -> None:
 
 
 def _show_step(step: Step) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        mark = ":green[:material/check_circle:]" if step.achieved else ":gray[:material/circle:]"
-        st.markdown(mark, width="content")
-        with st.container(width=230):
-            page_link(step.page, step.title)
-        st.caption(plain(step.achieved or f"{'Optional. ' * step.optional}{step.advice}"))
+    mark, link, note = st.columns([1, 9, 14], gap="xsmall", vertical_alignment="center")
+    mark.markdown(
+        ":green[:material/check_circle:]" if step.achieved else ":gray[:material/circle:]"
+    )
+    with link:
+        page_link(step.page, step.title)
+    note.caption(plain(step.achieved or f"{'Optional. ' * step.optional}{step.advice}"))
 
 
 def _edit_settings(db: Database, actor: Actor) -> None:

@@ -59,9 +59,9 @@ def test_hours_follow_the_turns_read_and_the_scales_scored(study, changes, secon
     assert preview(study, **changes).forecast.hours_per_rater == pytest.approx(seconds / 3600)
 
 
-def test_unequal_weights_widen_the_headline_interval(study):
+def test_only_a_stratified_sample_has_a_headline_width_of_its_own(study):
     stratified, even = (preview(study, size=20, stratify=each).forecast for each in (True, False))
-    assert stratified.weighted_width > stratified.width
+    assert stratified.weighted_width != stratified.width
     assert even.weighted_width == even.width
 
 
@@ -94,6 +94,10 @@ def test_the_lead_is_warned_where_single_exchanges_would_stand_out(study):
     assert "single exchange (22) would stand out" in cautions(study)
     assert "stand out" not in cautions(study, context=Context.ISOLATED)
     assert "stand out" not in cautions(study, seeded=False)
+    add_seed(study, "c001")
+    assert [unit.key for unit in preview(study, seeded_exchanges=False).design.frame.seeded] == [
+        ("c001", 0)
+    ]
 
 
 def test_a_rare_dimension_is_pointed_out_until_it_is_enriched(study):
