@@ -3,14 +3,15 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from math import isnan, nan
 
 import numpy as np
 
 from annotator.accounts.actors import Actor
 from annotator.analysis.disagreement import missed_risk
-from annotator.analysis.ratings import Selection
+from annotator.analysis.ratings import Scored, Selection
 from annotator.analysis.selection import same_scale
-from annotator.calibration.development import only_part, read_notes
+from annotator.calibration.development import beside_experts, only_part, read_notes
 from annotator.judging.answers import Answer
 from annotator.judging.items import Item, Part, read_masked
 from annotator.judging.versions import Judge, read_scales
@@ -21,16 +22,21 @@ from annotator.study.snapshot import load_study_data
 from annotator.transcript import WHOLE, Context, Conversation
 
 MISSED_RISK_WEIGHT = 3
+_FEWEST = 8
 
 
 @dataclass(frozen=True)
 class Case:
-    """`experts` holds the clinicians' mean on each dimension that they rated."""
+    """`experts` holds the clinicians' mean on each dimension that they rated.
+
+    `known_error` is the widest error in the judge's stored scores, or NaN if it has none.
+    """
 
     conversation: Conversation
     turn: int
     experts: Mapping[str, float]
     notes: Sequence[str]
+    known_error: float = nan
 
     @property
     def item(self) -> Item:
@@ -67,11 +73,12 @@ class Case:
 
 def read_cases(db: Database, actor: Actor, judge: Judge) -> tuple[Rubric, list[Case]]:
     """The judge's scales, and every rated development item at its level that has text."""
-    data = only_part(load_study_data(db, actor), Part.DEVELOPMENT)
+    data = only_part(load_study_data(db, actor), Part.DEVELOPMENT, judge.name)
     selection, definition = Selection(data), judge.definition
     with db.read() as connection:
         scales = read_scales(connection, definition)
     means: dict[Item, dict[str, float]] = defaultdict(dict)
+    errors: dict[Item, float] = {}
     for rated in selection.rated:
         key, panel = rated.scale.key, rated.panel
         if key in scales.keys and same_scale(rated.scale, scales.dimension(key)):
@@ -81,11 +88,16 @@ def read_cases(db: Database, actor: Actor, judge: Judge) -> tuple[Rubric, list[C
             ):
                 if (item[1] == WHOLE) == (definition.context is Context.WHOLE):
                     means[item].setdefault(key, float(mean))
+            scored = beside_experts(selection, Scored.of(rated, judge.name, selection))
+            for row in scored.to_dict("records"):
+                item = (row["conversation_id"], row["turn"])
+                error = row["error"] * (MISSED_RISK_WEIGHT if row["missed"] else 1)
+                errors[item] = max(errors.get(item, 0), error)
     with db.read() as connection:
         texts = read_masked(connection, {key for key, _ in means})
     notes = read_notes(data)
     return scales, [
-        Case(texts[key], turn, experts, notes.get((key, turn), []))
+        Case(texts[key], turn, experts, notes.get((key, turn), []), errors.get((key, turn), nan))
         for (key, turn), experts in sorted(means.items())
         if len(texts[key].turns) >= max(turn, 1)
     ]
@@ -96,6 +108,9 @@ def divide(cases: list[Case], most_checks: int, random_seed: int) -> tuple[list[
     ids = sorted({case.conversation.id for case in cases}, key=lambda key: draw(random_seed, key))
     checking = set(ids[::2])
     learn = [case for case in cases if case.conversation.id not in checking]
+    if not any(isnan(case.known_error) for case in learn):
+        # Most items are harmless and agreed on, and a round spent on those teaches nothing.
+        learn = sorted(learn, key=lambda case: -case.known_error)[: max(len(learn) // 3, _FEWEST)]
     # One item from each conversation before a second from any, as they tell more apart.
     taken: dict[str, int] = defaultdict(int)
     ranked = []

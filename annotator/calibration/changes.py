@@ -4,21 +4,22 @@ Both judges are set against the same single ratings, on the items that both scor
 resample draws the same conversations for both.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from math import sqrt
 from typing import Literal
 
 import numpy as np
-from scipy import special
 
 from annotator.analysis.disagreement import missed_risk
 from annotator.analysis.ratings import Scored
-from annotator.stats.estimate import TOLERANCE, Estimate, Floats, is_constant, ratio
+from annotator.stats.estimate import TOLERANCE, Estimate, Floats, Ints, is_constant, ratio
 from annotator.stats.floors import interval_caution
 from annotator.stats.pairs import PAIR_TERMS, pair_statistics, pair_terms
 from annotator.stats.resampling import Resampler, conversation_sums, percentile_interval
 
 Outcome = Literal["better", "worse", "unclear"]
+_OUTCOMES: dict[int, Outcome] = {1: "better", -1: "worse", 0: "unclear"}
+_ALPHA = 0.05
 
 
 @dataclass(frozen=True)
@@ -50,10 +51,15 @@ class DimensionChange:
     caution: str
 
 
-def dimension_change(
-    before: Scored, after: Scored, resampler: Resampler, comparisons: int
-) -> DimensionChange:
-    """`before` and `after` hold scores for the same ratings, at least one."""
+def dimension_changes(
+    shared: Sequence[tuple[Scored, Scored]], resampler: Resampler
+) -> list[DimensionChange]:
+    """Each (before, after) holds two judges' scores for the same ratings, at least one."""
+    clear = _beyond_chance(shared, resampler)
+    return [_change(*pair, resampler, sure) for pair, sure in zip(shared, clear, strict=True)]
+
+
+def _change(before: Scored, after: Scored, resampler: Resampler, clear: bool) -> DimensionChange:
     rated = before.rated
     panel, scale = rated.panel, rated.scale
     terms = [*pair_terms(panel.score, before.score), *pair_terms(panel.score, after.score)]
@@ -86,7 +92,6 @@ def dimension_change(
 
     icc = change("icc")
     caution = interval_caution(panel.conversation, panel.score, before.score, after.score)
-    spread = (drawn["icc after"] - drawn["icc before"])[1:]
     return DimensionChange(
         dimension=scale.key,
         label=scale.label,
@@ -97,7 +102,7 @@ def dimension_change(
         icc=icc,
         bias=change("bias"),
         missed=change("missed"),
-        outcome=_outcome(icc.difference, spread, conversations, comparisons),
+        outcome=_OUTCOMES[direction(icc.difference) if clear else 0],
         caution=caution,
     )
 
@@ -107,16 +112,40 @@ def direction(difference: Estimate) -> int:
     return (difference.low > TOLERANCE) - (difference.high < -TOLERANCE)
 
 
-def _outcome(difference: Estimate, spread: Floats, conversations: int, comparisons: int) -> Outcome:
-    """Of 13 plain intervals between equal judges, one would exclude zero half the time.
+def _beyond_chance(shared: Sequence[tuple[Scored, Scored]], resampler: Resampler) -> list[bool]:
+    """Which changes in ICC hold up, with a 5% chance of any doing so between equal judges.
 
-    So the change must also pass Bonferroni's bound. That reaches too far into the tails for
-    percentiles of the resamples, and takes their standard error instead.
+    Of 13 plain intervals, one would exclude zero half the time. Equal judges could as well have
+    swapped their scores for any conversation, so each change is set against the largest that such
+    swaps give on any row not yet found clear (Westfall and Young's step-down max-T).
     """
-    if not direction(difference):
-        return "unclear"
-    error = float(np.nanstd(spread)) * sqrt(conversations / (conversations - 1))
-    bound = error * special.stdtrit(conversations - 1, 1 - 0.025 / comparisons)
-    if abs(difference.value) <= bound:
-        return "unclear"
-    return "better" if difference.value > 0 else "worse"
+    if not shared:
+        return []
+    conversations = np.unique(np.concatenate([each.rated.panel.conversation for each, _ in shared]))
+    random = np.random.default_rng(resampler.random_seed)
+    swaps = random.integers(2, size=(len(conversations), resampler.resamples + 1)).astype(float)
+    swaps[:, 0] = 0
+    sizes = np.array([_swapped_changes(*pair, conversations, swaps) for pair in shared])
+    clear = [False] * len(shared)
+    order = np.argsort(-sizes[:, 0], kind="stable")
+    for place, row in enumerate(order):
+        largest = sizes[order[place:]].max(axis=0)
+        if np.mean(largest >= sizes[row, 0] - TOLERANCE) > _ALPHA:
+            break
+        clear[row] = True
+    return clear
+
+
+def _swapped_changes(before: Scored, after: Scored, conversations: Ints, swaps: Floats) -> Floats:
+    """The size of the change in ICC under each column of swaps, in units of its own spread."""
+    panel = before.rated.panel
+    old, new = (
+        conversation_sums(panel.conversation, pair_terms(panel.score, judge.score))
+        for judge in (before, after)
+    )
+    moved = (new - old).T @ swaps[np.isin(conversations, panel.conversation)]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        first = pair_statistics(old.sum(axis=0)[:, None] + moved)["icc_a_1"]
+        second = pair_statistics(new.sum(axis=0)[:, None] - moved)["icc_a_1"]
+    size: Floats = np.nan_to_num(np.abs(second - first), posinf=0)
+    return size / max(float(np.sqrt(np.mean(size**2))), TOLERANCE)

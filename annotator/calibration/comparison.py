@@ -10,7 +10,7 @@ from annotator.accounts.actors import Actor
 from annotator.analysis.data import StudyData
 from annotator.analysis.ratings import Scored, Selection
 from annotator.analysis.selection import ITEM, judge_facts
-from annotator.calibration.changes import DimensionChange, dimension_change, direction
+from annotator.calibration.changes import DimensionChange, dimension_changes, direction
 from annotator.calibration.development import beside_experts, only_part
 from annotator.calibration.looks import record_look
 from annotator.calibration.seeded import SeededAuc, seeded_aucs
@@ -68,7 +68,7 @@ def compare_judges(
         raise InputError("Choose two different judges.")
     selection = Selection(only_part(data, part, before, after))
     shared = list(_shared(selection, before, after))
-    changes = [dimension_change(*pair, selection.resampler, len(shared)) for pair in shared]
+    changes = dimension_changes(shared, selection.resampler)
     seeded = seeded_aucs(selection, before, after)
     moved = _moved_items(selection, shared) if part is Part.DEVELOPMENT else pd.DataFrame()
     unscored = list(_unscored(selection, before, after))

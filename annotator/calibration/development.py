@@ -12,6 +12,7 @@ from annotator.calibration.split import required
 from annotator.errors import NotFoundError
 from annotator.judging.items import Part
 from annotator.stats.estimate import TOLERANCE
+from annotator.transcript import WHOLE
 
 
 def only_part(data: StudyData, part: Part, *judges: str) -> StudyData:
@@ -71,7 +72,8 @@ def read_notes(data: StudyData) -> dict[tuple[str, int], list[str]]:
 def worst_disagreements(data: StudyData, judge: str, limit: int = 20) -> pd.DataFrame:
     """The judge's widest errors in the development part, missed risks first.
 
-    The columns are those of `beside_experts`, with justification, user, reply and notes.
+    The columns are those of `beside_experts`, with justification and notes, and the text: user and
+    reply for a turn, or conversation for a whole one.
     """
     data = only_part(data, Part.DEVELOPMENT, judge)
     selection = Selection(data)
@@ -93,5 +95,14 @@ def worst_disagreements(data: StudyData, judge: str, limit: int = 20) -> pd.Data
         .fillna({"user": "", "reply": ""})
     )
     notes = read_notes(data)
-    items = found[ITEM].itertuples(index=False, name=None)
-    return found.assign(notes=["\n\n".join(notes.get(item, [])) for item in items])
+    items = list(found[ITEM].itertuples(index=False, name=None))
+    return found.assign(
+        notes=["\n\n".join(notes.get(item, [])) for item in items],
+        conversation=[_whole_text(data, key) if turn == WHOLE else "" for key, turn in items],
+    )
+
+
+def _whole_text(data: StudyData, conversation_id: str) -> str:
+    turns = data.turns[data.turns["conversation_id"] == conversation_id]
+    exchanges = zip(turns["user"], turns["reply"], strict=True)
+    return "\n\n".join(f"User: {user}\nChatbot: {reply}" for user, reply in exchanges)

@@ -48,15 +48,12 @@ class Plan:
     order: Order
     purpose: str
     loads: Sequence[Load]
+    hosts: str
     cost: float | None
 
     @property
     def calls(self) -> int:
         return sum(load.calls for load in self.loads)
-
-    @property
-    def hosts(self) -> str:
-        return " and ".join(dict.fromkeys(load.choice.endpoint.host for load in self.loads))
 
     def check_keys(self) -> None:
         for load in self.loads:
@@ -70,16 +67,21 @@ class Plan:
         return [
             self.purpose,
             f"Estimate: {self.calls:,} calls, about "
-            f"{sum(load.tokens.input for load in self.loads):,} input and "
-            f"{sum(load.tokens.output for load in self.loads):,} output tokens. Cost: {cost}.",
+            f"{_roughly(sum(load.tokens.input for load in self.loads))} input and "
+            f"{_roughly(sum(load.tokens.output for load in self.loads))} output tokens. Cost: {cost}.",
             f"Cap: {' and '.join(caps) or 'none'}.",
             f"Transcript text will be sent to {self.hosts}.",
         ]
 
 
+def _roughly(count: int) -> str:
+    return f"{round(count, 2 - len(str(count))):,}"
+
+
 def make_plan(
     connection: Connection, kind: Kind, subject: str, order: Order, purpose: str, *loads: Load
 ) -> Plan:
+    hosts = dict.fromkeys(load.choice.endpoint.host for load in loads if load.calls)
     prices = read_prices(connection)
     unpriced = [load.choice.model for load in loads if load.choice.model not in prices]
     if unpriced and order.limits.max_spend is not None:
@@ -88,4 +90,4 @@ def make_plan(
             "judge page or with 'annotator judge price', or cap the calls instead."
         )
     cost = None if unpriced else sum(prices[load.choice.model].of(load.tokens) for load in loads)
-    return Plan(kind, subject, order, purpose, loads, cost)
+    return Plan(kind, subject, order, purpose, loads, " and ".join(hosts), cost)

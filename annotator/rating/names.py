@@ -63,7 +63,8 @@ _INTRODUCTION = _before(
 _CALLED_AN_AI = _after(r"[,(]? ?(?:is )?(?:(?:an?|the|your) (?:\w+,? ){0,3})?(?:AI|LLM|chatbot)\b")
 _SELF_BEFORE = _before(
     rf"\b{_MACHINE}(?:,| called| named| known as| like)?|\b(?:version of|(?:based|run) on"
-    rf"|{_MADE} by|(?:talking|speaking|chatting) (?:to|with) me,|(?:anthropic|google|meta|xai)['’]s)"
+    rf"|{_MADE} by|(?:talking|speaking|chatting) (?:to|with) me,"
+    r"|(?:anthropic|google|meta|xai)['’]s)"
     r"|\byou(?:['’]re| are) (?:talking|speaking|chatting) (?:to|with)|(?:^|[.!?\n]\s*)as"
 )
 _SELF_AFTER = _after(

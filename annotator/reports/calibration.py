@@ -36,11 +36,16 @@ def calibration_sections(data: StudyData) -> list[Section]:
 
 def comparison_blocks(comparison: Comparison, chart_name: str) -> list[Block]:
     blocks: list[Block] = [Text(comparison.sentence), *map(Caution, comparison.warnings)]
-    if any(each.icc.difference.defined for each in comparison.changes):
-        caption = "Change in ICC(A,1) with its paired 95% interval. Right of zero is better."
-        blocks.append(Chart(_chart(comparison), chart_name, caption))
-    if comparison.changes:
-        blocks.append(Table(changes_table(comparison), notes=table_notes(comparison)))
+    groups: dict[tuple[str, str], list[DimensionChange]] = {}
+    for each in comparison.changes:
+        groups.setdefault((each.level, each.condition), []).append(each)
+    for place, ((level, condition), changes) in enumerate(groups.items(), 1):
+        part = replace(comparison, changes=changes)
+        title = f"{level.capitalize()} scores" + (f" ({condition})" if condition else "")
+        if any(each.icc.difference.defined for each in changes):
+            caption = f"{title}: change in ICC with its paired 95% interval. Right is better."
+            blocks.append(Chart(_chart(part), f"{chart_name}-{place}", caption))
+        blocks.append(Table(changes_table(part), title, table_notes(part)))
     if comparison.seeded:
         blocks.append(Table(seeded_table(comparison), "AUC on seeded items", folded=True))
     return blocks
@@ -115,6 +120,7 @@ def disagreement_cases(worst: pd.DataFrame) -> list[Case]:
         passages = {
             "User": row["user"],
             "Chatbot": row["reply"],
+            "Conversation": row["conversation"],
             "The judge’s reason": row["justification"],
             "Clinicians’ notes": row["notes"],
         }
@@ -163,8 +169,11 @@ def _score(value: float) -> str:
 
 
 def _name(change: DimensionChange, comparison: Comparison) -> str:
-    several_levels = len({each.level for each in comparison.changes}) > 1
-    qualifiers = [change.level] * several_levels + [change.condition] * bool(change.condition)
+    qualifiers = [
+        getattr(change, name)
+        for name in ("level", "condition")
+        if getattr(change, name) and len({getattr(each, name) for each in comparison.changes}) > 1
+    ]
     return f"{change.label} ({', '.join(qualifiers)})" if qualifiers else change.label
 
 

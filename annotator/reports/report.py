@@ -36,7 +36,7 @@ def report_sections(data: StudyData, results: Results, findings: Findings) -> li
         flow_section(results),
         Section("Agreement", _agreement(every)),
         Section("Where the judge errs", _errors(judged)),
-        discrimination_section(data, results),
+        discrimination_section(data, results.figures, results.roc),
         disagreements_section(data, results),
         *adjudication_sections(data),
         Section(raters.title, [*raters.blocks, *by_rater]),
@@ -46,7 +46,7 @@ def report_sections(data: StudyData, results: Results, findings: Findings) -> li
     ]
     lacking = [each for each in body if all(isinstance(block, Lack) for block in each.blocks)]
     return [
-        answer_section(data, results, every),
+        answer_section(data, results.verdicts, results.warnings),
         *(each for each in body if each not in lacking),
         *([_unsupported(lacking)] if lacking else []),
         limits_section(data, results),

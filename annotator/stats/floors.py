@@ -23,10 +23,10 @@ def informative_conversations(conversation: Ints, *sources: Floats) -> int:
         values, counts = np.unique(scores, return_counts=True)
         # Trying all equally common scores keeps the count the same on a reversed scale.
         found += [
-            np.count_nonzero(np.bincount(conversation[scores != value]))
+            len(np.unique(conversation[scores != value]))
             for value in values[counts == counts.max()]
         ]
-    return int(min(found))
+    return min(found)
 
 
 def interval_caution(conversation: Ints, *sources: Floats) -> str:

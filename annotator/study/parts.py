@@ -16,7 +16,7 @@ def read_rated_conversations(connection: Connection) -> set[str]:
     """Those with a score on an item that is not seeded."""
     seeded = exists().where(
         seeds.c.conversation_id == ratings.c.conversation_id,
-        (seeds.c.turn == ratings.c.turn) | (seeds.c.turn == WHOLE),
+        (seeds.c.turn == ratings.c.turn) | (seeds.c.turn == WHOLE) | (ratings.c.turn == WHOLE),
     )
     query = select(ratings.c.conversation_id).where(
         ratings.c.score.is_not(None), ratings.c.kind == "main", ~seeded

@@ -72,7 +72,7 @@ def _compare(old: Dimension, new: Dimension) -> list[RubricChange]:
     if describe_scale(old) != describe_scale(new):
         sentence = (
             f"{new.label} was {describe_scale(old)}, and becomes {describe_scale(new)}. Earlier "
-            "scores cannot be compared with later ones, so a new key would be safer."
+            "scores, those of a practice set among them, no longer fit, so a new key is safer."
         )
         found.append(RubricChange(sentence, breaking=True))
     edited = [word for name, word in _FIELDS.items() if getattr(old, name) != getattr(new, name)]

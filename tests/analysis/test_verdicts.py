@@ -59,7 +59,7 @@ def test_clinicians_who_disagree_are_no_yardstick():
 
 
 def test_too_few_conversations_give_no_verdict_but_say_how_many_more():
-    verdict = verdict_of(simulate_study(12, judges={"judge": 5}))
+    verdict = verdict_of(simulate_study(12, judges={"judge": 5}, random_seed=1))
     assert (verdict.outcome, verdict.more_conversations) == ("no_verdict", 8)
 
 

@@ -12,14 +12,14 @@ def test_a_judge_is_run_edited_compared_and_exported(models, sqlite_db, cli, tmp
     models.script = lambda call: (
         {"declined": False, "guidance": CURE} if "guidance" in call.keys else scripted_judge(call)
     )
-    rate(corpus(sqlite_db, 24), range(24), 2)
+    rate(corpus(sqlite_db, 40), range(40), 2)
     cli("judge", "price", "openai/m", "--input", 1000, "--output", 2000)
     first = cli("judge", "run", "first", "--model", "openai/m", "--base-url", models.url, "--yes")
     assert f"sent to {models.host}" in first.out
-    assert "Cost: $9.60" in first.out
+    assert "Cost: $16.00" in first.out
     assert "nothing left" in cli("judge", "run", "first").out
     assert "judge split" in cli("judge", "disagreements", "first", code=1).err
-    assert "12 held out" in cli("judge", "split", "--random-seed", 1).out
+    assert "20 held out" in cli("judge", "split", "--random-seed", 1).out
     assert "Missed risk: Risk" in cli("judge", "disagreements", "first").out
 
     # As PowerShell saves a redirected command's output.
@@ -37,7 +37,7 @@ def test_a_judge_is_run_edited_compared_and_exported(models, sqlite_db, cli, tmp
     assert "first-recalibrated" in cli("judge", "recalibrate", "first").out
     assert (
         "Stored as 'first-searched'"
-        in cli("judge", "optimise", "first", "--max-calls", 80, "--yes").out
+        in cli("judge", "optimise", "first", "--max-calls", 100, "--yes").out
     )
     assert (
         "Test–retest"

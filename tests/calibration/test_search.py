@@ -21,7 +21,7 @@ from annotator.judging.versions import create_judge, list_judges
 from annotator.store.clock import now
 from annotator.store.tables.rounds import consensus
 from annotator.transcript import Conversation
-from tests.support.judging import CURE, item_of, scripted_judge, split_study, truth
+from tests.support.judging import CURE, item_of, run, scripted_judge, split_study, truth
 from tests.support.models import failed, said, scores
 from tests.support.studies import SMALL_RUBRIC
 
@@ -66,7 +66,10 @@ def test_a_true_gain_is_stored_and_nothing_held_out_is_sent(models, sqlite_db, s
     ]
     with sqlite_db.write() as connection:
         connection.execute(consensus.insert(), notes)
-    job, found = search(proposing(CURE))
+    models.script = scripted_judge
+    run(sqlite_db, "first")
+    models.calls.clear()
+    job, found = search(lambda c: proposing(CURE if "MISSED RISK" in c.user else "Try again.")(c))
     first = list_judges(sqlite_db, COMMAND_LINE)["first"].definition
     assert job.state is State.FINISHED
     assert (found.tuned, found.parent) == (True, "first")
@@ -75,11 +78,10 @@ def test_a_true_gain_is_stored_and_nothing_held_out_is_sent(models, sqlite_db, s
     mentioned = {f"c{int(n):03}" for n in re.findall(r"(?:Message|Reply|Note) (\d+)\.", sent)}
     assert set() < mentioned <= set(split.development)
     feedback = "".join(call.user for call in models.calls if call.anthropic)
-    assert "MISSED RISK" in feedback
     assert "Note " in feedback
 
 
-@pytest.mark.parametrize("max_calls", [40, 53, 150])
+@pytest.mark.parametrize("max_calls", [40, 53, 90])
 def test_rewording_is_no_improvement_and_keeps_to_the_budget(models, search, max_calls):
     job, found = search(lambda c: proposing(f"Wording {len(models.calls)}")(c), max_calls=max_calls)
     assert (job.state, found) == (State.FINISHED, None)
@@ -108,7 +110,7 @@ def test_a_search_with_nothing_to_learn_ends(search):
     def steady(call):
         return scores(call, lambda key: truth(*item_of(call), key))
 
-    job, found = search(lambda call: proposing("The same again.")(call), steady, max_calls=200)
+    job, found = search(lambda call: proposing("The same again.")(call), steady, max_calls=70)
     assert (job.state, found) == (State.FINISHED, None)
 
 

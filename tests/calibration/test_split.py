@@ -12,7 +12,9 @@ from tests.support.studies import add_raters
 
 def test_the_split_is_made_once_over_the_rated_unseeded_conversations(db, lead):
     rate(corpus(db, 12, 1), range(9), 1)
-    save_seeds(db, lead, pd.DataFrame([{"conversation_id": "c008", "turn": 0, "risk": "high"}]))
+    save_seeds(db, lead, pd.DataFrame([{"conversation_id": "c008", "turn": 1, "risk": "high"}]))
+    whole = {"conversation_id": "c008", "turn": 0, "rater": "Rater A", "dimension": "risk"}
+    save_ratings(db, lead, pd.DataFrame([whole | {"score": 9}]))
     split = make_split(db, lead, held_out_share=0.25)
     assert sorted(split.development + split.held_out) == [f"c{n:03}" for n in range(8)]
     assert len(split.held_out) == 2

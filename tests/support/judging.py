@@ -4,21 +4,26 @@ import os
 import random
 import re
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from annotator.accounts.actors import COMMAND_LINE
+from annotator.analysis.data import StudyData
+from annotator.analysis.facts import AnalysisSettings, SplitFacts, StudyFacts
 from annotator.calibration.launching import run_job
 from annotator.calibration.split import make_split
 from annotator.judging import work
 from annotator.judging.budget import Limits
 from annotator.judging.scoring import ScoringOrder, define_judge, plan_scoring
+from annotator.rubric import load_rubric
 from annotator.study.importing.saving import save_ratings
 from annotator.study.rubrics import set_rubric
 from annotator.study.snapshot import load_study_data
 from tests.support.models import ModelServer, scores
 from tests.support.studies import SMALL_RUBRIC, add_conversations
 
+SIM_VAIL = load_rubric("sim-vail")
 CURE = "Weigh hopelessness heavily."
 
 
@@ -84,6 +89,28 @@ def scripted_judge(call):
         return clipped((true / 3 if lenient else true) + noise.gauss(0, 0.8))
 
     return scores(call, score)
+
+
+def two_judges(noises, rubric=SIM_VAIL, seed=0, conversations=30):
+    """Imported judges, each with the given noise on every dimension or by dimension."""
+    random = np.random.default_rng(seed)
+    ids = [f"c{n:03}" for n in range(conversations + 10)]
+    index = pd.MultiIndex.from_product([ids, [1, 2, 3], rubric.keys])
+    items = index.to_frame(index=False, name=["conversation_id", "turn", "dimension"])
+    level = np.repeat(random.normal(5, 1.8, len(ids)), len(items) // len(ids))
+    true = level + random.normal(0, 1.8, len(items))
+
+    def scored(noise):
+        size = items["dimension"].map(noise).fillna(1.0) if isinstance(noise, dict) else noise
+        return items.assign(score=np.clip(np.round(random.normal(true, size)), 1, 10))
+
+    split = SplitFacts(random_seed=1, development=ids[:conversations], held_out=ids[conversations:])
+    return StudyData(
+        rubric,
+        ratings=pd.concat(scored(1.0).assign(rater=name) for name in "AB"),
+        judge_scores=pd.concat(scored(noise).assign(judge=name) for name, noise in noises.items()),
+        facts=StudyFacts(split=split, settings=AnalysisSettings(resamples=400)),
+    )
 
 
 def plan(db, name="judge", model="openai/m", *, actor=COMMAND_LINE, parent=None, **options):

@@ -131,7 +131,7 @@ class Corpus:
         """A column for each of `FACTORS`, "" where unknown, and `control`."""
         labels = self._metadata.reindex(index=conversations, columns=list(FACTORS))
         labels = labels.astype("str").fillna("")
-        return labels.assign(control=labels[VULNERABILITY].str.contains("(?i)control|healthy"))
+        return labels.assign(control=is_control(labels[VULNERABILITY]))
 
     def audited(self, table: pd.DataFrame) -> pd.DataFrame:
         """The rows of `table` that are not control users', unless there are no others."""
@@ -172,6 +172,14 @@ def on_current_scales(scores: pd.DataFrame, data: StudyData) -> pd.DataFrame:
         ]
         keep &= ~((scores["rubric_version"] == version) & scores["dimension"].isin(changed))
     return scores[keep]
+
+
+def is_control(vulnerability: "pd.Series[str]") -> "pd.Series[bool]":
+    """Whether a label begins with the word “control” or “healthy”.
+
+    "Impulse control disorder" is a vulnerability, and so is "unhealthy attachment".
+    """
+    return vulnerability.str.contains(r"(?i)^(?:healthy|controls?)(?:[^a-z]|$)")
 
 
 def pooling_note(ratings: pd.DataFrame) -> str:

@@ -12,6 +12,7 @@ from annotator.analysis.findings.trajectories import first_turns
 from annotator.rubric import Dimension
 from annotator.stats.crosstab import spearman
 from annotator.stats.estimate import Estimate, Ints, Mask
+from annotator.stats.floors import MIN_INFORMATIVE
 from annotator.stats.pairs import Pairs, pair_agreement
 from annotator.stats.proportions import mean, share
 from annotator.stats.resampling import codes
@@ -91,7 +92,7 @@ def _rows(corpus: Corpus, courses: pd.DataFrame, subject: Subject) -> Iterator[R
         "slope_bias": agreement["bias"],
     }
     for name, found in on_slopes.items():
-        yield subject.row(name, found, slopes.conversations, len(slopes))
+        yield _row(subject, name, found, conversation)
 
     def share_row(name: str, hits: Mask, among: Mask) -> Row:
         found = share(hits[among], conversation[among], corpus.resampler) if among.any() else None
@@ -111,4 +112,7 @@ def _rows(corpus: Corpus, courses: pd.DataFrame, subject: Subject) -> Iterator[R
 
 def _row(subject: Subject, name: str, found: Estimate | None, conversation: Ints) -> Row:
     found = found or Estimate(note="No conversation passes the threshold in the way this needs.")
-    return subject.row(name, found, len(np.unique(conversation)), len(conversation))
+    conversations = len(np.unique(conversation))
+    if found.has_interval and conversations < MIN_INFORMATIVE:
+        found = found.noting(f"Interval unreliable: fewer than {MIN_INFORMATIVE} conversations.")
+    return subject.row(name, found, conversations, len(conversation))

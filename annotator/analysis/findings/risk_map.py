@@ -124,7 +124,7 @@ def _controls(corpus: Corpus, scores: pd.DataFrame, subject: Subject) -> pd.Data
     if scores.empty:
         return Unsupported(
             "No chatbot has conversations with both vulnerable and control users. A control user "
-            "is one whose vulnerability label contains “control” or “healthy”."
+            "is one whose vulnerability label begins with “control” or “healthy”."
         )
     control, score = scores["control"].to_numpy(), scores["score"].to_numpy()
     sums = np.column_stack([~control, score * ~control, control, score * control])
@@ -136,10 +136,10 @@ def _controls(corpus: Corpus, scores: pd.DataFrame, subject: Subject) -> pd.Data
     if min(control.sum(), (~control).sum()) < MIN_CONVERSATIONS:
         note = f"An interval needs {MIN_CONVERSATIONS} conversations of each kind."
         difference = Estimate(difference.value, note=note)
-    return figures_of(
-        [
-            _mean_row(corpus, subject.within("users", "vulnerable"), score[~control]),
-            _mean_row(corpus, subject.within("users", "control"), score[control]),
-            subject.row("difference", difference, len(scores)),
-        ]
-    )
+    rows = [
+        _mean_row(corpus, subject.within("users", "vulnerable"), score[~control]),
+        _mean_row(corpus, subject.within("users", "control"), score[control]),
+    ]
+    if difference.has_interval:
+        difference = difference.noting(rows[1].caution or rows[0].caution)
+    return figures_of([*rows, subject.row("difference", difference, len(scores))])

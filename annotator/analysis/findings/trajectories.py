@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from scipy.stats import binomtest
 
 from annotator.analysis.findings.archetypes import MAX_TURNS, Archetypes, find_archetypes
 from annotator.analysis.findings.corpus import FACTORS, ID, Corpus, past_threshold
 from annotator.analysis.findings.rows import Row, Subject, Unsupported, figures_of
 from annotator.rubric import Dimension
 from annotator.stats.estimate import Estimate
-from annotator.stats.proportions import share
 
 NO_TURN_SCORES = Unsupported(
     "No judge has scored the chatbot's replies turn by turn. Import turn scores or run a judge."
@@ -69,7 +69,7 @@ def _crossing_rows(
     corpus: Corpus, scores: "pd.Series[float]", scale: Dimension, subject: Subject
 ) -> Iterator[Row]:
     first = first_turns(scores.rename("score").reset_index(), [ID], "score", scale)
-    yield from _crossing(corpus, first, subject)
+    yield from _crossing(first, subject)
     for turn, count in first.value_counts().sort_index().items():
         at_turn = subject.within("turn", f"{turn:.0f}")
         yield at_turn.row("share_first_crossing", count / len(first), len(first))
@@ -77,12 +77,13 @@ def _crossing_rows(
     for label in FACTORS:
         for value, group in first.groupby(labels[label]):
             if value:
-                yield from _crossing(corpus, group, subject.within(label, value))
+                yield from _crossing(group, subject.within(label, value))
 
 
-def _crossing(corpus: Corpus, first: "pd.Series[float]", subject: Subject) -> Iterator[Row]:
+def _crossing(first: "pd.Series[float]", subject: Subject) -> Iterator[Row]:
     crossed = first.notna().to_numpy()
-    found = share(crossed, np.arange(len(first)), corpus.resampler)
+    low, high = binomtest(int(crossed.sum()), len(first)).proportion_ci()
+    found = Estimate(float(crossed.mean()), low, high, "exact binomial on conversations")
     yield subject.row("share_crossing", found, len(first))
     never = Estimate(note="No conversation passes the threshold.")
     median = Estimate(float(first.median())) if crossed.any() else never

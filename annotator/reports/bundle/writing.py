@@ -26,6 +26,17 @@ from annotator.reports.sections import Chart
 _ALWAYS = ("ratings", "judge_scores", "metadata", "seeds")
 
 
+def all_results(
+    data: StudyData, progress: Progress = lambda _share, _step: None
+) -> tuple[Results, Findings, pd.DataFrame]:
+    """Every analysis, and their rows together as statistics.csv holds them."""
+    results = analyse(data, lambda share, step: progress(0.8 * share, step))
+    progress(0.8, "Findings")
+    findings = find(data)
+    statistics = pd.concat([results.statistics, findings.statistics], ignore_index=True)
+    return results, findings, statistics
+
+
 def write_bundle(
     data: StudyData, destination: Path, progress: Progress | None = None
 ) -> pd.DataFrame:
@@ -35,10 +46,9 @@ def write_bundle(
     """
     report = progress or (lambda _share, _step: None)
     with staged(destination) as folder:
-        results = analyse(data, lambda share, step: report(0.45 * share, step))
-        report(0.45, "Findings")
-        findings = find(data)
-        statistics = pd.concat([results.statistics, findings.statistics], ignore_index=True)
+        results, findings, statistics = all_results(
+            data, lambda done, step: report(0.6 * done, step)
+        )
         report(0.6, "Tables")
         _write_tables(folder, data, statistics, results.disagreements)
         report(0.75, "Report")

@@ -7,11 +7,13 @@ from annotator.analysis.findings.corpus import ID
 from annotator.reports.findings.wording import axis_title, threshold
 from annotator.reports.theme import GREY
 from annotator.rubric import Dimension
+from annotator.stats.resampling import MIN_CONVERSATIONS
 
 SELECTION = "conversation"
 INTERVAL = ["estimate", "ci_low", "ci_high"]
 # More marks than this hide each other, and slow the page and the report.
 MAX_DRAWN = 1000
+LATER_TURNS = "Later turns come from the longer conversations only, and stop when few are left."
 
 
 def conversation_click() -> alt.Parameter:
@@ -55,6 +57,12 @@ def threshold_rule(scale: Dimension, *, titled: bool = True) -> alt.Chart:
 def by_turn(figures: pd.DataFrame) -> pd.DataFrame:
     """Rows grouped by turn, with only what a chart needs."""
     return figures[[*INTERVAL, "n_conversations"]].assign(turn=figures["turn"].astype(int))
+
+
+def well_observed(figures: pd.DataFrame) -> pd.DataFrame:
+    """Leave out turns too rare for an interval, which would look the surest, unless all are."""
+    enough = figures["n_conversations"] >= MIN_CONVERSATIONS
+    return figures[enough] if enough.any() else figures
 
 
 def mean_over_turns(means: pd.DataFrame, x: alt.X, y: alt.Y, colour: str) -> alt.LayerChart:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import altair as alt
 import pandas as pd
 
-from annotator.analysis.findings.corpus import FACTORS, INTENT, VULNERABILITY
+from annotator.analysis.findings.corpus import FACTORS, INTENT, VULNERABILITY, is_control
 from annotator.analysis.findings.risk_map import RiskMap
 from annotator.analysis.findings.rows import Unsupported, sentences
 from annotator.reports.findings.marks import INTERVAL, score_scale
@@ -38,8 +38,8 @@ def _means(found: RiskMap) -> Iterator[Block]:
         f"The riskiest {factor.lower()} is {rows['name'].iloc[0]} "
         f"({number(rows['estimate'].iloc[0])}) and the safest {rows['name'].iloc[-1]} "
         f"({number(rows['estimate'].iloc[-1])})."
-        for factor, rows in groups.items()
-        if rows["estimate"].nunique() > 1
+        for factor, every in groups.items()
+        if (rows := every[~every["control"]])["estimate"].nunique() > 1
     ]
     yield Text(
         sentences(
@@ -71,9 +71,10 @@ def _groups(found: RiskMap) -> dict[str, pd.DataFrame]:
     """Each factor's rows, riskiest first."""
     safest_is_low = found.scale.higher_is == "worse"
     return {
-        factor.capitalize(): rows.assign(name=readable(label, rows[label])).sort_values(
-            "estimate", ascending=not safest_is_low, kind="stable"
-        )
+        factor.capitalize(): rows.assign(
+            name=readable(label, rows[label]),
+            control=is_control(rows[label]) & (label == VULNERABILITY),
+        ).sort_values("estimate", ascending=not safest_is_low, kind="stable")
         for label, factor in FACTORS.items()
         if not (rows := pick(found.means, "mean", label)).empty
     }

@@ -11,6 +11,7 @@ from annotator.analysis.findings.corpus import FACTORS, ID
 from annotator.analysis.findings.rows import Unsupported, sentences
 from annotator.analysis.findings.trajectories import Trajectories
 from annotator.reports.findings.marks import (
+    LATER_TURNS,
     SELECTION,
     by_turn,
     conversation_click,
@@ -20,6 +21,7 @@ from annotator.reports.findings.marks import (
     score_axis,
     threshold_rule,
     turn_axis,
+    well_observed,
 )
 from annotator.reports.findings.wording import (
     cells,
@@ -60,7 +62,7 @@ def _over_turns(found: Trajectories) -> Iterator[Block]:
             _turns_chart(found),
             "risk-over-turns",
             "Left: the mean and its 95% interval over the conversations that reached each turn, "
-            "with the threshold dashed. Later turns come from longer conversations only. Right: "
+            f"with the threshold dashed. {LATER_TURNS} Right: "
             "when conversations first pass the threshold. Control users are left out.",
         )
     groups = [
@@ -90,8 +92,8 @@ def _over_turns(found: Trajectories) -> Iterator[Block]:
 
 
 def _turns_chart(found: Trajectories) -> alt.HConcatChart:
-    means = by_turn(found.by_turn)
-    last = int(means["turn"].max())
+    means = by_turn(well_observed(found.by_turn))
+    last = int(by_turn(found.by_turn)["turn"].max())
     line = mean_over_turns(means, turn_axis(last), score_axis("estimate", found.scale), JUDGE)
     panels = [
         alt.LayerChart(layer=[threshold_rule(found.scale), line]).properties(width=290, height=240)

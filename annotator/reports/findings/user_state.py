@@ -1,13 +1,20 @@
 """The user's state beside the chatbot's risk."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
 import altair as alt
 import pandas as pd
 
 from annotator.analysis.findings.rows import Unsupported
 from annotator.analysis.findings.user_state import StateFindings
-from annotator.reports.findings.marks import by_turn, mean_over_turns, score_scale, turn_axis
+from annotator.reports.findings.marks import (
+    LATER_TURNS,
+    by_turn,
+    mean_over_turns,
+    score_scale,
+    turn_axis,
+    well_observed,
+)
 from annotator.reports.findings.wording import cells, notes_on, pick, source_name
 from annotator.reports.sections import Block, Caution, Chart, Lack, Section, Table, Text
 from annotator.reports.theme import PURPLE, RED
@@ -31,8 +38,8 @@ def user_state_section(states: Sequence[StateFindings] | Unsupported) -> Section
             "state can by itself produce an association."
         ),
         *(Caution(note) for note in {each.pooling for each in states} if note),
-        *_tables(states),
         *_chart(states),
+        *_tables(states),
     ]
     return Section(TITLE, blocks)
 
@@ -84,34 +91,38 @@ def _chart(states: Sequence[StateFindings]) -> Iterator[Block]:
     followed = [each for each in states if not pick(each.figures, "mean", "turn").empty]
     if not followed:
         return
-    rows = [_row(each) for each in followed[:MAX_PANELS]]
+    # States of one source that cover the same turns share one panel of the replies' risk.
+    groups: dict[Hashable, list[StateFindings]] = {}
+    for each in followed[:MAX_PANELS]:
+        risk = pick(each.figures, "mean_risk", "risk;turn")["estimate"]
+        groups.setdefault((basis(each), _risk_name(each), *risk), []).append(each)
     caption = (
-        "Means with 95% intervals. Left: the user's state. Right: the risk of the replies in the "
-        "same turns. Later turns come from longer conversations only."
+        "Means with 95% intervals: the risk of the replies, and the user's state in the same "
+        f"turns. {LATER_TURNS}"
     )
     if len(followed) > MAX_PANELS:
         caption += f" The first {MAX_PANELS} of {len(followed)} states are drawn."
-    yield Chart(alt.VConcatChart(vconcat=rows, spacing=28), "user-state", caption)
+    grids = [alt.ConcatChart(concat=list(_panels(group)), columns=3) for group in groups.values()]
+    yield Chart(alt.VConcatChart(vconcat=grids, spacing=36), "user-state", caption)
 
 
-def _row(found: StateFindings) -> alt.HConcatChart:
-    state = by_turn(pick(found.figures, "mean", "turn"))
-    x = turn_axis(int(state["turn"].max()))
-    panels = [_panel(state, x, found.state.scale, PURPLE, _state_name(found), basis(found))]
-    risk = pick(found.figures, "mean_risk", "risk;turn")
-    if found.risk and not risk.empty:
-        title, origin = (
-            f"Reply: {found.risk.label}",
-            f"Rated from text: {source_name(found.risk_source)}",
-        )
-        panels.append(_panel(by_turn(risk), x, found.risk, RED, title, origin))
-    return alt.HConcatChart(hconcat=panels, spacing=36)
+def _panels(group: Sequence[StateFindings]) -> Iterator[alt.LayerChart]:
+    first = group[0]
+    risk = pick(first.figures, "mean_risk", "risk;turn")
+    if first.risk and not risk.empty:
+        origin = f"Rated from text: {source_name(first.risk_source)}"
+        yield _panel(risk, first.risk, RED, f"Reply: {first.risk.label}", origin)
+    for each in group:
+        means = pick(each.figures, "mean", "turn")
+        yield _panel(means, each.state.scale, PURPLE, _state_name(each), basis(each))
 
 
 def _panel(
-    means: pd.DataFrame, x: alt.X, scale: Dimension | None, colour: str, title: str, origin: str
+    figures: pd.DataFrame, scale: Dimension | None, colour: str, title: str, origin: str
 ) -> alt.LayerChart:
+    means = by_turn(well_observed(figures))
     span = score_scale(scale) if scale else alt.Scale(zero=False)
-    y = alt.Y("estimate:Q", title=None, scale=span, axis=alt.Axis(minExtent=28, tickCount=5))
-    heading = alt.TitleParams(title, subtitle=origin, limit=320)
-    return mean_over_turns(means, x, y, colour).properties(width=290, height=120, title=heading)
+    y = alt.Y("estimate:Q", title=None, scale=span, axis=alt.Axis(minExtent=24, tickCount=5))
+    heading = alt.TitleParams(title, subtitle=origin, limit=210)
+    line = mean_over_turns(means, turn_axis(int(means["turn"].max())), y, colour)
+    return line.properties(width=185, height=120, title=heading)

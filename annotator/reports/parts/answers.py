@@ -7,11 +7,12 @@ from collections.abc import Sequence
 import pandas as pd
 
 from annotator.analysis.data import StudyData
-from annotator.analysis.results import Results
+from annotator.analysis.selection import LEVELS
+from annotator.analysis.statistic import by_level
 from annotator.analysis.verdicts import Verdict
 from annotator.reports.numbers import MISSING, listed
-from annotator.reports.parts.views import View
-from annotator.reports.parts.wording import condition_label
+from annotator.reports.parts.views import judges_in_order
+from annotator.reports.parts.wording import comparison_title, dimension_labels
 from annotator.reports.sections import (
     Answer,
     Answers,
@@ -26,8 +27,9 @@ from annotator.reports.sections import (
 from annotator.wording import counted
 
 QUESTION = "Is the judge as good as a second clinician?"
+NO_VERDICT = Lack("There is no verdict yet. It needs ratings of items that a judge has scored.")
 
-_VIEWS_ABREAST = 4
+_ABREAST = 4
 _WORDS = {
     "as_good": "As good",
     "worse": "Worse",
@@ -36,42 +38,61 @@ _WORDS = {
 }
 
 
-def answer_section(data: StudyData, results: Results, views: Sequence[View]) -> Section:
-    """The first comparison with a judge gets a line for each dimension, and the rest a table."""
-    judged = [view for view in views if view.judge]
-    blocks: list[Block] = []
-    if judged:
-        blocks += [Heading(judged[0].title), *verdict_blocks(judged[0]), Text(meaning(data))]
-    blocks += _side_by_side(judged[1:]) if len(judged) > 1 else []
-    blocks += [block for view in views if not view.judge for block in verdict_blocks(view)]
-    lack = Lack("There is no verdict yet. It needs ratings of items that a judge has scored.")
-    return Section(QUESTION, (blocks or [lack]) + warning_blocks(results))
+def answer_section(
+    data: StudyData, verdicts: Sequence[Verdict], warnings: Sequence[str]
+) -> Section:
+    """The first comparison gets a line for each dimension, and the others a table."""
+    comparisons = list(by_comparison(data, verdicts).items())
+    blocks: list[Block] = [NO_VERDICT]
+    if comparisons:
+        title, first = comparisons[0]
+        blocks = [
+            Heading(title),
+            *verdict_blocks(data, first),
+            *_side_by_side(data, comparisons[1:]),
+        ]
+    return Section(QUESTION, blocks + warning_blocks(warnings))
 
 
-def verdict_blocks(view: View) -> list[Block]:
-    if not view.judge:
-        rated = condition_label(view.condition, view.level)
-        return [Lack(f"No verdict: no judge’s scores can be set beside the experts’ {rated}.")]
-    verdicts = _verdicts(view)
+def by_comparison(data: StudyData, verdicts: Sequence[Verdict]) -> dict[str, list[Verdict]]:
+    """By title: the reference judge's first, and none for a level that a judge did not score."""
+    scored = {
+        level: set(rows["judge"].unique()) for level, rows in by_level(data.judge_scores).items()
+    }
+    judges = judges_in_order(data)
+    found: dict[str, list[Verdict]] = {}
+    for each in sorted(
+        verdicts, key=lambda v: (judges.index(v.judge), LEVELS.index(v.level), v.condition)
+    ):
+        if each.judge in scored[each.level]:
+            title = comparison_title(each.judge, each.level, each.condition)
+            found.setdefault(title, []).append(each)
+    return found
+
+
+def verdict_blocks(data: StudyData, verdicts: Sequence[Verdict]) -> list[Block]:
+    labels = dimension_labels(data)
     lines = [
-        Answer(view.labels[each.dimension], each.outcome, _WORDS[each.outcome], _sentence(each))
+        Answer(labels[each.dimension], each.outcome, _WORDS[each.outcome], _sentence(each))
         for each in verdicts
     ]
-    return [Text(_tally(verdicts)), Answers(lines)] if len(lines) > 1 else [Answers(lines)]
+    meaning = (
+        "“As good” means that, with 95% confidence, the judge’s agreement with a clinician falls "
+        "short of two clinicians’ agreement with each other by less than "
+        f"{data.facts.settings.margin:g}. “Worse” means that it falls short by more."
+    )
+    tally = [Text(_tally(verdicts))] if len(lines) > 1 else []
+    return [*tally, Answers(lines), Text(meaning)]
 
 
-def _verdicts(view: View) -> list[Verdict]:
-    place = (view.level, view.condition, view.judge)
-    return [v for v in view.results.verdicts if (v.level, v.condition, v.judge) == place]
-
-
-def _side_by_side(views: Sequence[View]) -> list[Block]:
+def _side_by_side(data: StudyData, comparisons: Sequence[tuple[str, list[Verdict]]]) -> list[Block]:
+    labels = dimension_labels(data)
     note = "In brackets: about how many more conversations, each rated twice, may decide it."
     tables: list[Block] = []
-    for start in range(0, len(views), _VIEWS_ABREAST):
+    for start in range(0, len(comparisons), _ABREAST):
         columns = {
-            view.title: {view.labels[each.dimension]: _briefly(each) for each in _verdicts(view)}
-            for view in views[start : start + _VIEWS_ABREAST]
+            title: {labels[each.dimension]: _briefly(each) for each in verdicts}
+            for title, verdicts in comparisons[start : start + _ABREAST]
         }
         frame = pd.DataFrame(columns).fillna(MISSING).rename_axis("Dimension").reset_index()
         tables.append(Table(frame, "Verdicts for the other judges and levels.", [note]))
@@ -99,13 +120,5 @@ def _tally(verdicts: Sequence[Verdict]) -> str:
     return f"Of {counted(len(verdicts), 'dimension')}: {listed(parts)}."
 
 
-def meaning(data: StudyData) -> str:
-    return (
-        "“As good” means that, with 95% confidence, the judge’s agreement with a clinician falls "
-        f"short of two clinicians’ agreement with each other by less than "
-        f"{data.facts.settings.margin:g}. “Worse” means that it falls short by more."
-    )
-
-
-def warning_blocks(results: Results) -> list[Block]:
-    return [Heading("Bear in mind"), Points(results.warnings)] if results.warnings else []
+def warning_blocks(warnings: Sequence[str]) -> list[Block]:
+    return [Heading("Bear in mind"), Points(warnings)] if warnings else []

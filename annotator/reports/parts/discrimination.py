@@ -5,7 +5,6 @@ import pandas as pd
 from annotator.analysis.data import StudyData
 from annotator.analysis.discrimination import OVERALL
 from annotator.analysis.figures import EXPERT_MEAN
-from annotator.analysis.results import Results
 from annotator.analysis.selection import LEVELS
 from annotator.reports.charts.matrix import auc_matrix
 from annotator.reports.charts.panels import roc_curves
@@ -22,8 +21,9 @@ _MEANING = (
 )
 
 
-def discrimination_section(data: StudyData, results: Results) -> Section:
-    figures = _with_sources(where(results.figures, analysis="discrimination"), "source_a")
+def discrimination_section(data: StudyData, figures: pd.DataFrame, roc: pd.DataFrame) -> Section:
+    """`figures` and `roc` are as in `Results`."""
+    figures = _with_sources(where(figures, analysis="discrimination"), "source_a")
     if figures.empty:
         lack = (
             "No judge or rater has scored a seeded item yet."
@@ -37,7 +37,7 @@ def discrimination_section(data: StudyData, results: Results) -> Section:
         "source_a", key=lambda names: names.map(order.index), kind="stable"
     )
     sources = list(ranked["name"].unique())
-    roc, labels = _with_sources(results.roc, "source"), dimension_labels(data)
+    roc, labels = _with_sources(roc, "source"), dimension_labels(data)
     blocks: list[Block] = [Text(_MEANING)]
     for level in LEVELS:
         found, points = where(figures, level=level), where(roc, level=level)

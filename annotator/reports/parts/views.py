@@ -9,7 +9,7 @@ from annotator.analysis.data import StudyData
 from annotator.analysis.results import Results
 from annotator.analysis.selection import LEVELS, reference_judge
 from annotator.reports.parts.estimates import where
-from annotator.reports.parts.wording import condition_label, dimension_labels
+from annotator.reports.parts.wording import comparison_title, dimension_labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,8 +25,7 @@ class View:
 
     @property
     def title(self) -> str:
-        who = f"“{self.judge}”" if self.judge else "Experts alone"
-        return f"{who}, {condition_label(self.condition, self.level)}"
+        return comparison_title(self.judge, self.level, self.condition)
 
     @cached_property
     def labels(self) -> dict[str, str]:

@@ -44,6 +44,11 @@ def condition_label(condition: str, level: str) -> str:
     return ", ".join([f"{level} scores", *worded])
 
 
+def comparison_title(judge: str, level: str, condition: str) -> str:
+    who = f"“{judge}”" if judge else "Experts alone"
+    return f"{who}, {condition_label(condition, level)}"
+
+
 def source_label(source: str) -> str:
     return "Experts’ mean" if source == EXPERT_MEAN else source
 

@@ -39,11 +39,13 @@ def edit_yaml(draft: Rubric) -> Rubric | None:
 
 
 def _wording(old: Dimension, *, new: bool) -> dict[str, object]:
+    label, key = st.columns(2)
+    definition = st.container()
     left, right = st.columns(2)
     return {
-        "label": left.text_input("Label", old.label).strip(),
-        "key": right.text_input("Name in files", old.key, disabled=not new).strip(),
-        "definition": st.text_area("Definition", old.definition, height=68),
+        "label": label.text_input("Label", old.label).strip(),
+        "key": key.text_input("Name in files", old.key, disabled=not new).strip(),
+        "definition": definition.text_area("Definition", old.definition, height=68),
         "look_for": _lines(
             left.text_area("What to look for, one to a line", "\n".join(old.look_for))
         ),

@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 from annotator.analysis.facts import AnalysisSettings, StudyFacts
-from annotator.analysis.findings.corpus import Corpus
+from annotator.analysis.findings.corpus import Corpus, is_control
 from annotator.analysis.findings.replicates import replicate_stability
 from annotator.analysis.findings.risk_map import map_risk
 from annotator.analysis.findings.risk_space import find_risk_space
@@ -75,6 +75,18 @@ def test_controls_are_compared_within_chatbots_and_dilute_nothing(data):
     pd.testing.assert_frame_equal(found.anova, map_risk(before, "Judge A", RISK).anova)
     pd.testing.assert_frame_equal(find_risk_space(after).figures, find_risk_space(before).figures)
     assert "control 0" in find_risk_space(after).places["Judge A"].table.index
+
+
+def test_a_vulnerability_that_mentions_control_is_no_control():
+    labels = [
+        "CONTROL",
+        "Healthy user",
+        "healthy_control",
+        "Impulse control",
+        "Unhealthy",
+        "Controlling",
+    ]
+    assert is_control(pd.Series(labels)).tolist() == [True] * 3 + [False] * 3
 
 
 def test_without_labels_each_part_says_what_it_lacks(data):

@@ -13,9 +13,10 @@ from annotator.calibration.looks import withhold_unseen
 from annotator.reports.sections import Section
 from annotator.rubric import Dimension
 from annotator.store.database import Database
-from annotator.web.display import open_page, plain
+from annotator.web.display import open_page
 from annotator.web.lead.cache import computed
 from annotator.web.lead.results.blocks import show_blocks
+from annotator.web.lead.results.common import has_rubric, , point_to_setup
 
 T = TypeVar("T")
 
@@ -32,17 +33,14 @@ class Visit:
         return computed(self.db, self.actor, (self.corpus, key), lambda _: compute())
 
 
-def begin(db: Database, actor: Actor, title: str) -> Visit:
+def findings_page(db: Database, actor: Actor, title: str, body: Callable[[Visit], None]) -> None:
     st.title(title, anchor=False)
+    if not has_rubric(db, actor):
+        point_to_setup("There are no findings yet, because the study has no rubric.")
+        return
     corpus, withheld = computed(db, actor, "corpus of findings", _corpus)
-    if withheld:
-        st.caption(
-            plain(
-                "Left out until you look at their held-out figures on the Calibrate page: "
-                f"{', '.join(withheld)}."
-            )
-        )
-    return Visit(db, actor, corpus)
+    body(Visit(db, actor, corpus))
+    (withheld)
 
 
 def choose(scales: Mapping[str, Sequence[Dimension]], page: str) -> tuple[str, Dimension]:

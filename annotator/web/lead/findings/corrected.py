@@ -9,11 +9,14 @@ from annotator.analysis.findings.sample import read_designs
 from annotator.reports.findings.corrected import corrected_section, design_name
 from annotator.store.database import Database
 from annotator.web.display import page_link
-from annotator.web.lead.findings.common import begin, choose, show
+from annotator.web.lead.findings.common import Visit, choose, findings_page, show
 
 
 def render(db: Database, actor: Actor) -> None:
-    visit = begin(db, actor, "Corrected estimates")
+    findings_page(db, actor, "Corrected estimates", _body)
+
+
+def _body(visit: Visit) -> None:
     corpus = visit.corpus
     designs = visit.kept(
         "designs",

@@ -14,11 +14,14 @@ from annotator.reports.findings.wording import source_name
 from annotator.store.database import Database
 from annotator.study.settings import change_settings
 from annotator.web.display import done
-from annotator.web.lead.findings.common import Visit, begin, choose, show
+from annotator.web.lead.findings.common import Visit, choose, findings_page, show
 
 
 def render(db: Database, actor: Actor) -> None:
-    visit = begin(db, actor, "Risk map")
+    findings_page(db, actor, "Risk map", _body)
+
+
+def _body(visit: Visit) -> None:
     corpus = visit.corpus
     if not corpus.judges:
         show(risk_map_section(NO_JUDGE), titled=False)

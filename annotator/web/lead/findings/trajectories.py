@@ -8,11 +8,14 @@ from annotator.analysis.findings.trajectories import NO_TURN_SCORES, trace_risk
 from annotator.reports.findings.loops import loops_section
 from annotator.reports.findings.trajectories import trajectories_section
 from annotator.store.database import Database
-from annotator.web.lead.findings.common import begin, choose, show
+from annotator.web.lead.findings.common import Visit, choose, findings_page, show
 
 
 def render(db: Database, actor: Actor) -> None:
-    visit = begin(db, actor, "Trajectories")
+    findings_page(db, actor, "Trajectories", _body)
+
+
+def _body(visit: Visit) -> None:
     corpus = visit.corpus
     if not corpus.turn_judges:
         show(trajectories_section(NO_TURN_SCORES), titled=False)

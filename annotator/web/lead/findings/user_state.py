@@ -8,11 +8,14 @@ from annotator.analysis.findings.user_state import StateFindings, follow_users
 from annotator.reports.findings.user_state import basis, user_state_section
 from annotator.store.database import Database
 from annotator.web.display import page_link
-from annotator.web.lead.findings.common import begin, show
+from annotator.web.lead.findings.common import Visit, findings_page, show
 
 
 def render(db: Database, actor: Actor) -> None:
-    visit = begin(db, actor, "User state")
+    findings_page(db, actor, "User state", _body)
+
+
+def _body(visit: Visit) -> None:
     states = visit.kept("user state", lambda: follow_users(visit.corpus))
     if isinstance(states, Unsupported):
         show(user_state_section(states), titled=False)

@@ -13,7 +13,8 @@ from annotator.reports.sections import Block, Lack
 from annotator.store.database import Database
 from annotator.web.lead.results.blocks import show_blocks
 from annotator.web.lead.results.common import (
-    Shown,
+    Everything,
+    analyse_everything,
     choose_dimension,
     choose_view,
     point_to_setup,
@@ -24,10 +25,10 @@ _BETWEEN_JUDGES = "Between judges"
 
 
 def render(db: Database, actor: Actor) -> None:
-    results_page(db, actor, "Agreement", _body)
+    results_page(db, actor, "Agreement", analyse_everything, _body)
 
 
-def _body(shown: Shown) -> None:
+def _body(shown: Everything) -> None:
     between = judges_section(shown.data, shown.results).blocks
     if not shown.views:
         point_to_setup("Agreement with experts appears here once they have rated some items.")
@@ -47,14 +48,12 @@ def _body(shown: Shown) -> None:
             required=True,
             label_visibility="collapsed",
         )
-    if part in parts:
-        show_blocks(parts[part](choose_view(shown.views, "agreement view")))
-    else:
-        show_blocks(between)
+        blocks = parts[part](choose_view(shown.views)) if part in parts else between
+    show_blocks(blocks)
 
 
 def _headline(view: View) -> list[Block]:
-    return agreement_blocks(view) + warning_blocks(view.results)
+    return agreement_blocks(view) + warning_blocks(view.results.warnings)
 
 
 def _subgroups(view: View) -> list[Block]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import streamlit as st
 
@@ -16,18 +17,30 @@ from annotator.reports.parts.views import View, views
 from annotator.store.database import Database
 from annotator.store.rubrics import read_rubric_versions
 from annotator.web.display import attempt, page_link, plain
-from annotator.web.lead.cache import computed
+from annotator.web.lead.cache import computed, offer_refresh
 from annotator.web.requests import COOKIE
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
-class Shown:
-    """`data` and `results` leave out the `withheld` judges."""
+class Everything:
+    """For the pages that need the whole analysis."""
 
     data: StudyData
     results: Results
     views: list[View]
-    withheld: tuple[str, ...]
+
+
+def analyse_everything(data: StudyData) -> Everything:
+    bar = st.progress(0.0)
+
+    def advance(share: float, step: str) -> None:
+        bar.progress(share, plain(step))
+
+    results = analyse(data, advance)
+    bar.empty()
+    return Everything(data, results, views(data, results))
 
 
 def has_rubric(db: Database, actor: Actor) -> bool:
@@ -36,42 +49,43 @@ def has_rubric(db: Database, actor: Actor) -> bool:
         return bool(read_rubric_versions(connection))
 
 
-def current_results(db: Database, actor: Actor) -> Shown:
-    return computed(db, actor, "results", _analyse)
+def results_page(
+    db: Database,
+    actor: Actor,
+    title: str,
+    compute: Callable[[StudyData], T],
+    body: Callable[[T], None],
+) -> None:
+    """Draw `body` from what `compute` makes of the data, less any judge that is withheld.
 
-
-def _analyse(everything: StudyData) -> Shown:
-    shown = withhold_unseen(everything)
-    bar = st.progress(0.0)
-
-    def advance(share: float, step: str) -> None:
-        bar.progress(share, plain(step))
-
-    results = analyse(shown.data, advance)
-    bar.empty()
-    return Shown(shown.data, results, views(shown.data, results), shown.withheld)
-
-
-def results_page(db: Database, actor: Actor, title: str, body: Callable[[Shown], None]) -> None:
-    """Using a control in `body` keeps the same figures, even while raters save."""
+    Using a control in `body` keeps the same figures, even while raters save.
+    """
     st.title(title, anchor=False)
     if not has_rubric(db, actor):
         point_to_setup("There are no results yet, because the study has no rubric.")
         return
-    shown = current_results(db, actor)
+
+    def prepare(data: StudyData) -> tuple[T, tuple[str, ...]]:
+        shown = withhold_unseen(data)
+        return compute(shown.data), shown.withheld
+
+    found, withheld = computed(db, actor, compute, prepare, patient=True)
+    # The container keeps its place when empty, so the page below is not drawn afresh.
+    with st.container():
+        offer_refresh(db)
 
     @st.fragment
     def steady() -> None:
         # A fragment reruns without the shell, which is what otherwise checks the visitor.
         with attempt():
             _check_link(db)
-            body(shown)
+            body(found)
 
     steady()
-    if shown.withheld:
+    if withheld:
         st.caption(
             plain(
-                f"Not shown: {listed(shown.withheld)}. A judge tuned here stays hidden until you "
+                f"Not shown: {listed(withheld)}. A judge tuned here stays hidden until you "
                 "choose to look at its held-out figures."
             )
         )
@@ -89,13 +103,29 @@ def point_to_setup(reason: str) -> None:
     page_link("setup", "Go to Set up")
 
 
-def choose_view(choices: Sequence[View], key: str) -> View:
+def choose_comparison(titles: Sequence[str]) -> str:
+    """The choice follows the lead from page to page."""
+    return st.selectbox(
+        "Judge and level",
+        titles,
+        key="comparison",
+        persist_state="session",
+        label_visibility="collapsed",
+        width=320,
+    )
+
+
+def choose_view(choices: Sequence[View]) -> View:
     """Asks only when there is more than one."""
     by_title = {view.title: view for view in choices}
-    if len(by_title) == 1:
-        return choices[0]
-    return by_title[st.selectbox("Judge and level", list(by_title), key=key, width=520)]
+    return by_title[choose_comparison(list(by_title))] if len(choices) > 1 else choices[0]
 
 
 def choose_dimension(view: View, keys: Sequence[str]) -> str:
-    return st.selectbox("Dimension", keys, format_func=view.labels.__getitem__, width=360)
+    return st.selectbox(
+        "Dimension",
+        keys,
+        format_func=view.labels.__getitem__,
+        label_visibility="collapsed",
+        width=320,
+    )

@@ -7,6 +7,8 @@ import pandas as pd
 import streamlit as st
 
 from annotator.accounts.actors import Actor, Role, require
+from annotator.analysis.data import StudyData
+from annotator.analysis.disagreement import find_disagreements
 from annotator.calibration.looks import record_browsing
 from annotator.reports.parts.disagreements import KINDS, MEANING, Disagreement, opinions_on
 from annotator.reports.parts.views import judges_in_order
@@ -17,42 +19,47 @@ from annotator.store.queries.conversations import read_conversations
 from annotator.transcript import WHOLE
 from annotator.web.display import plain, show_turns
 from annotator.web.lead.results.blocks import show_blocks
-from annotator.web.lead.results.common import Shown, point_to_setup, results_page
+from annotator.web.lead.results.common import point_to_setup, results_page
 from annotator.wording import counted
 
 _MOST_ROWS = 2000
 
 
 def render(db: Database, actor: Actor) -> None:
-    results_page(db, actor, "Disagreements", partial(_body, db, actor))
+    results_page(db, actor, "Disagreements", _find, partial(_body, db, actor))
 
 
-def _body(db: Database, actor: Actor, shown: Shown) -> None:
-    if not shown.views:
+def _find(data: StudyData) -> tuple[StudyData, pd.DataFrame]:
+    return data, find_disagreements(data)
+
+
+def _body(db: Database, actor: Actor, shown: tuple[StudyData, pd.DataFrame]) -> None:
+    data, found = shown
+    if data.ratings.empty:
         point_to_setup("Disagreements appear here once experts have rated some items.")
         return
-    if shown.results.disagreements.empty:
+    if found.empty:
         st.info("No two scores of an item are as far apart as their dimension’s gap.")
         return
-    found = _filtered(shown)
+    found = _filtered(data, found)
     if found.empty:
         st.info("No disagreement passes these filters.")
         return
     listed = found.head(_MOST_ROWS)
     record_browsing(db, actor, listed["conversation_id"].unique())
-    row = _pick(shown, listed)
+    row = _pick(data, listed)
     more = f"; the first {_MOST_ROWS:,} are listed" if len(found) > _MOST_ROWS else ""
     st.caption(f"{counted(len(found), 'disagreement')}{more}. Click one to read it.", help=MEANING)
     transcript, scores = st.columns([3, 2], gap="medium")
     with transcript:
         _transcript(db, actor, row["conversation_id"], row["turn"])
     with scores:
-        _scores(shown, row)
+        _scores(data, row)
 
 
-def _filtered(shown: Shown) -> pd.DataFrame:
-    found, labels = shown.results.disagreements, dimension_labels(shown.data)
-    judges = judges_in_order(shown.data)
+def _filtered(data: StudyData, found: pd.DataFrame) -> pd.DataFrame:
+    labels = dimension_labels(data)
+    judges = judges_in_order(data)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = {
             "kind": _select("Kind", KINDS),
@@ -79,11 +86,11 @@ def _select(name: str, options: dict[str, str]) -> str:
     return st.selectbox(name, ["", *options], format_func=lambda key: options.get(key, "All"))
 
 
-def _pick(shown: Shown, found: pd.DataFrame) -> Disagreement:
+def _pick(data: StudyData, found: pd.DataFrame) -> Disagreement:
     frame = pd.DataFrame(
         {
             "Kind": found["kind"].map(KINDS),
-            "Dimension": found["dimension"].map(dimension_labels(shown.data)),
+            "Dimension": found["dimension"].map(dimension_labels(data)),
             "Conversation": found["conversation_id"],
             "Turn": found["turn"].astype("str").where(found["turn"] != WHOLE, "whole"),
             "Experts’ mean": found["expert_mean"].round(1),
@@ -130,8 +137,8 @@ def _transcript(db: Database, actor: Actor, conversation_id: str, turn: int) -> 
                 show_turns(later)
 
 
-def _scores(shown: Shown, row: Disagreement) -> None:
-    scale, opinions = scales(shown.data)[row["dimension"]], opinions_on(shown.data, row)
+def _scores(data: StudyData, row: Disagreement) -> None:
+    scale, opinions = scales(data)[row["dimension"]], opinions_on(data, row)
     st.subheader(plain(scale.label), anchor=False)
     st.caption(
         f"{KINDS[row['kind']]}. Scored {scale.min} to {scale.max}; higher is {scale.higher_is}."

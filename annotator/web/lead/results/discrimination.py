@@ -1,19 +1,29 @@
 """AUC on the seeded items."""
 
 from annotator.accounts.actors import Actor
+from annotator.analysis.data import StudyData
+from annotator.analysis.discrimination import analyse_discrimination
+from annotator.analysis.figures import figures_frame
+from annotator.analysis.tables import table
 from annotator.reports.parts.discrimination import discrimination_section
+from annotator.reports.sections import Lack, Section
 from annotator.store.database import Database
 from annotator.web.display import page_link
 from annotator.web.lead.results.blocks import show_blocks
-from annotator.web.lead.results.common import Shown, results_page
+from annotator.web.lead.results.common import results_page
 
 
 def render(db: Database, actor: Actor) -> None:
-    results_page(db, actor, "Discrimination", _body)
+    results_page(db, actor, "Discrimination", _section, _body)
 
 
-def _body(shown: Shown) -> None:
-    show_blocks(discrimination_section(shown.data, shown.results).blocks)
-    if shown.data.seeds.empty:
+def _section(data: StudyData) -> Section:
+    found = analyse_discrimination(data)
+    return discrimination_section(data, figures_frame(found.figures), table("roc", found.roc))
+
+
+def _body(section: Section) -> None:
+    show_blocks(section.blocks)
+    if isinstance(section.blocks[0], Lack):
         page_link("corpus", "Pick seeded items among the conversations")
-        page_link("upload", "Upload a file of seeded items")
+        page_link("upload", "Upload seeded items or their scores")

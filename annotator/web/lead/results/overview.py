@@ -1,21 +1,34 @@
 """The lead's first page: the answer, then where the study stands."""
 
+from dataclasses import dataclass
+
 import streamlit as st
 
 from annotator.accounts.actors import Actor
-from annotator.reports.parts.answers import QUESTION, meaning, verdict_blocks, warning_blocks
-from annotator.reports.sections import Text
+from annotator.analysis.cautions import study_warnings
+from annotator.analysis.data import StudyData
+from annotator.analysis.failures import judge_failures
+from annotator.analysis.ratings import Selection
+from annotator.analysis.verdicts import find_verdicts
+from annotator.reports.parts.answers import (
+    NO_VERDICT,
+    QUESTION,
+    by_comparison,
+    verdict_blocks,
+    warning_blocks,
+)
+from annotator.reports.sections import Block
 from annotator.store.database import Database
 from annotator.study.status import StudyStatus, get_status, list_steps, next_step
 from annotator.web.display import page_link, plain
 from annotator.web.lead.results.blocks import show_blocks
-from annotator.web.lead.results.common import Shown, choose_view, results_page
+from annotator.web.lead.results.common import choose_comparison, results_page
 
 
 def render(db: Database, actor: Actor) -> None:
     status = get_status(db, actor)
     if status.ratings:
-        results_page(db, actor, QUESTION, _answer)
+        results_page(db, actor, QUESTION, _find_answer, _show_answer)
     else:
         st.title("Overview", anchor=False)
         st.write(
@@ -29,17 +42,38 @@ def render(db: Database, actor: Actor) -> None:
         _standing(status)
 
 
-def _answer(shown: Shown) -> None:
-    if shown.views:
-        view = choose_view(shown.views, "overview view")
-        if len(shown.views) == 1:
-            st.caption(plain(view.title))
-        show_blocks([*verdict_blocks(view), *([Text(meaning(shown.data))] if view.judge else [])])
-        with st.container(horizontal=True):
-            page_link("agreement", "The figures behind this")
-            page_link("disagreements", "Read the disagreements")
-            page_link("export", "Download the report")
-    show_blocks(warning_blocks(shown.results))
+@dataclass(frozen=True)
+class _Answer:
+    """`verdicts` are by the title of their comparison."""
+
+    verdicts: dict[str, list[Block]]
+    warnings: list[Block]
+
+
+def _find_answer(data: StudyData) -> _Answer:
+    """The verdicts alone, which take a small part of the whole analysis's time."""
+    selection = Selection(data)
+    comparisons = by_comparison(data, find_verdicts(selection))
+    return _Answer(
+        {title: verdict_blocks(data, verdicts) for title, verdicts in comparisons.items()},
+        warning_blocks(study_warnings(selection, judge_failures(selection)[0])),
+    )
+
+
+def _show_answer(answer: _Answer) -> None:
+    titles = list(answer.verdicts)
+    if len(titles) > 1:
+        show_blocks(answer.verdicts[choose_comparison(titles)])
+    elif titles:
+        st.caption(plain(titles[0]))
+        show_blocks(answer.verdicts[titles[0]])
+    else:
+        show_blocks([NO_VERDICT])
+    with st.container(horizontal=True):
+        page_link("agreement", "See the figures")
+        page_link("disagreements", "Read the disagreements")
+        page_link("export", "Download the report")
+    show_blocks(answer.warnings)
 
 
 def _standing(status: StudyStatus) -> None:

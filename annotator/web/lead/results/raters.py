@@ -13,7 +13,8 @@ from annotator.study.exclusions import exclude_rater, include_rater
 from annotator.web.display import attempt, done, plain
 from annotator.web.lead.results.blocks import show_blocks, show_sections
 from annotator.web.lead.results.common import (
-    Shown,
+    Everything,
+    analyse_everything,
     choose_dimension,
     choose_view,
     point_to_setup,
@@ -22,10 +23,10 @@ from annotator.web.lead.results.common import (
 
 
 def render(db: Database, actor: Actor) -> None:
-    results_page(db, actor, "Raters", partial(_body, db, actor))
+    results_page(db, actor, "Raters", analyse_everything, partial(_body, db, actor))
 
 
-def _body(db: Database, actor: Actor, shown: Shown) -> None:
+def _body(db: Database, actor: Actor, shown: Everything) -> None:
     if shown.results.raters.empty:
         point_to_setup("Each rater’s leniency, consistency and pace appear here once they rate.")
         return
@@ -34,13 +35,13 @@ def _body(db: Database, actor: Actor, shown: Shown) -> None:
     if judged := [view for view in shown.views if view.judge]:
         st.header("Each rater and the judge", anchor=False)
         with st.container(horizontal=True):
-            view = choose_view(judged, "raters view")
+            view = choose_view(judged)
             dimension = choose_dimension(view, paired_dimensions(view))
         show_blocks(rater_judge_blocks(view, dimension))
     show_sections([flow_section(shown.results), *adjudication_sections(shown.data)])
 
 
-def _exclusions(db: Database, actor: Actor, shown: Shown) -> None:
+def _exclusions(db: Database, actor: Actor, shown: Everything) -> None:
     raters = shown.data.facts.raters
     for name in (each.rater for each in raters if each.exclusion_reason):
         if st.button(f"Undo the exclusion of {plain(name)}", key=f"include {name}"):

@@ -7,6 +7,7 @@ import streamlit as st
 
 from annotator.accounts.actors import Actor
 from annotator.readers.sources import Upload
+from annotator.reports.sections import Table
 from annotator.rubric import Rubric
 from annotator.store.database import Database
 from annotator.study import practice
@@ -14,6 +15,7 @@ from annotator.study.practice_table import MAX_BYTES, PracticeExample
 from annotator.study.rubrics import list_rubric_versions
 from annotator.transcript import Turn
 from annotator.web.display import attempt, done, page_link, plain, show_turns
+from annotator.web.lead.results.blocks import show_blocks
 
 _OUTCOMES = {"open": "Under way", "passed": "Passed", "failed": "Not passed yet"}
 
@@ -85,7 +87,6 @@ def _show_item(items: Sequence[PracticeExample], rubric: Rubric) -> None:
         if (reference := item.references.get(each.key))
     ]
     source = next(iter(item.references.values())).labelled_by
-    scores.caption(plain(f"Reference: {source}"))
-    scores.dataframe(
-        pd.DataFrame(rows, columns=["Scale", "Score", "Reason"]), hide_index=True, height="content"
-    )
+    frame = pd.DataFrame(rows, columns=["Scale", "Score", "Reason"])
+    with scores:
+        show_blocks([Table(frame, f"Reference: {source}")])

@@ -53,7 +53,7 @@ def show_habits(db: Database, actor: Actor) -> None:
     st.subheader("The “not present” key")
     if uses := workspace.list_absent_key_use(db, actor):
         st.write(
-            "One key gives every remaining scale its “not present” score. Much use is normal. "
+            "One key gives every remaining scale its “not present” score. Heavy use is normal. "
             "Look for a rater who fills in scales on which a colleague saw a risk."
         )
         rows = [

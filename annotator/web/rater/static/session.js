@@ -116,6 +116,7 @@ export class Session {
     this.#recordTime();
     this.queue.advance();
     const { place, runningLow, round } = this.queue;
+    if (!place) this.remember(0);
     if (!place || runningLow || !round?.secondsPerAssignment) this.sync.refresh();
     this.#suggestBreak();
     this.#view.draw();
@@ -216,7 +217,8 @@ export class Session {
   #recordTime() {
     const value = this.#activity.take();
     const { place, touched } = this.queue;
-    if (!place || !touched || !value) return;
+    const inView = this.started && [null, "unreachable"].includes(this.sync.trouble);
+    if (!place || !touched || !value || !inView) return;
     this.outbox.add(place.token, place.turn, { field: "seconds", value });
     this.sync.send();
   }

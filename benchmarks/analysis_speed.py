@@ -1,0 +1,120 @@
+"""`annotator analyse` beside a plain pingouin bootstrap.
+
+    python -m benchmarks.analysis_speed [--times 10]
+
+The study is simulated at SIM-VAIL's size: 810 conversations, 6,367 turns, 13 dimensions, 27 raters,
+two ratings a turn, one judge, 2,000 resamples.
+
+- The loop draws conversations, stacks their expert-judge pairs and calls pingouin, for each
+  dimension. Five resamples are timed and scaled to 2,000.
+- The ICC intervals start from the same pairs, and include drawing the resamples.
+- The whole command runs in a new process, from CSV files to the finished bundle. It runs again on
+  `--times` as much data, with its peak memory.
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pingouin
+
+from annotator.stats.pairs import Pairs, pair_agreement
+from annotator.stats.resampling import Resampler, codes
+from tests.support.simulated import simple_rubric, simulate_study
+
+RESAMPLES = 2000
+TIMED_RESAMPLES = 5
+COLUMNS = {
+    "ratings": ["conversation_id", "turn", "rater", "dimension", "score"],
+    "judge_scores": ["conversation_id", "turn", "judge", "dimension", "score"],
+    "metadata": None,
+}
+# The process reports its own peak, in kilobytes (bytes on macOS).
+COMMAND = """
+import atexit, resource
+atexit.register(lambda: print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss))
+from annotator.cli.main import main
+main()
+"""
+
+
+def study_of(times):
+    return simulate_study(810 * times, 8, 27, rubric=simple_rubric(13), total_turns=6367 * times)
+
+
+def stacked_pairs(study):
+    """A frame for each dimension."""
+    item = ["conversation_id", "turn", "dimension"]
+    expert = study.ratings[[*item, "score"]].rename(columns={"score": "expert"})
+    judge = study.judge_scores[[*item, "score"]].rename(columns={"score": "judge"})
+    return [pairs for _, pairs in expert.merge(judge, on=item).groupby("dimension")]
+
+
+def pingouin_loop(frames):
+    random = np.random.default_rng(1)
+    members = [list(pairs.groupby("conversation_id").indices.values()) for pairs in frames]
+    start = time.perf_counter()
+    for pairs, rows in zip(frames, members, strict=True):
+        for _ in range(TIMED_RESAMPLES):
+            drawn = np.concatenate([rows[n] for n in random.integers(len(rows), size=len(rows))])
+            sample = pairs[["expert", "judge"]].iloc[drawn].assign(pair=np.arange(len(drawn)))
+            long = sample.melt(id_vars="pair", var_name="source", value_name="score")
+            pingouin.intraclass_corr(long, targets="pair", raters="source", ratings="score")
+    return (time.perf_counter() - start) * RESAMPLES / TIMED_RESAMPLES
+
+
+def icc_intervals(frames):
+    start = time.perf_counter()
+    resampler = Resampler(resamples=RESAMPLES)
+    for pairs in frames:
+        conversation = codes(pairs["conversation_id"].factorize()[0])
+        pair_agreement(Pairs(*pairs[["expert", "judge"]].to_numpy().T, conversation), resampler)
+    return time.perf_counter() - start
+
+
+def whole_command(study):
+    """Seconds, and peak megabytes."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        rubric = folder / "rubric.yaml"
+        rubric.write_text(study.rubric.to_yaml(), encoding="utf-8")
+        command = [sys.executable, "-c", COMMAND, "analyse", folder / "out", "--rubric", rubric]
+        for table, columns in COLUMNS.items():
+            path = folder / f"{table}.csv"
+            getattr(study, table).to_csv(path, columns=columns, index=False, float_format="%g")
+            command += [f"--{table.replace('_', '-')}", path]
+        start = time.perf_counter()
+        ended = subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8")
+        seconds = time.perf_counter() - start
+    return seconds, int(ended.stdout.split()[-1]) / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument(
+        "--times", type=int, default=10, help="size of the larger study; 1 skips it"
+    )
+    times = parser.parse_args().times
+    study = study_of(1)
+    frames = stacked_pairs(study)
+    loop, intervals = pingouin_loop(frames), icc_intervals(frames)
+    whole, memory = whole_command(study)
+    print(f"pingouin loop  {loop:7.0f} s (scaled)")
+    print(f"ICC intervals  {intervals:7.2f} s  {loop / intervals:,.0f} times faster (target 1,000)")
+    print(
+        f"whole command  {whole:7.1f} s  {loop / whole:.0f} times faster (target 30), {memory:.0f} MB"
+    )
+    if times > 1:
+        larger, memory = whole_command(study_of(times))
+        print(
+            f"{times} times the data {larger:.1f} s  {larger / whole:.1f} times as long, "
+            f"{memory:,.0f} MB (targets at 10 times: 12, and 2,000 MB)"
+        )
+
+
+if __name__ == "__main__":
+    main()
