@@ -106,7 +106,8 @@ def main():
     print(f"pingouin loop  {loop:7.0f} s (scaled)")
     print(f"ICC intervals  {intervals:7.2f} s  {loop / intervals:,.0f} times faster (target 1,000)")
     print(
-        f"whole command  {whole:7.1f} s  {loop / whole:.0f} times faster (target 30), {memory:.0f} MB"
+        f"whole command  {whole:7.1f} s  {loop / whole:.0f} times faster (target 30), "
+        f"{memory:.0f} MB"
     )
     if times > 1:
         larger, memory = whole_command(study_of(times))

@@ -125,8 +125,9 @@ def serve():
         print(server.output)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def chromium():
+    """Not kept for the session: Playwright holds the thread's event loop, which judge runs need."""
     from playwright.sync_api import sync_playwright
 
     from tests.support.browser import find_chromium, launch

@@ -49,6 +49,16 @@ class Verdict:
     held_out: bool
 
 
+def find_verdicts(selection: Selection) -> list[Verdict]:
+    """The verdicts of the whole analysis, without its other figures."""
+    cited = (
+        selection.fair(rated.weightings[-1], judge)
+        for rated in selection.rated
+        for judge in selection.judges
+    )
+    return [decide(each, ceiling(each, selection.resampler), selection) for each in cited]
+
+
 def ceiling(scored: Scored, resampler: Resampler) -> list[Figure]:
     """The judge's ICC, the experts' and the difference, in that order."""
     shared = scored.shared

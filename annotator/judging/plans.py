@@ -68,7 +68,8 @@ class Plan:
             self.purpose,
             f"Estimate: {self.calls:,} calls, about "
             f"{_roughly(sum(load.tokens.input for load in self.loads))} input and "
-            f"{_roughly(sum(load.tokens.output for load in self.loads))} output tokens. Cost: {cost}.",
+            f"{_roughly(sum(load.tokens.output for load in self.loads))} output tokens. "
+            f"Cost: {cost}.",
             f"Cap: {' and '.join(caps) or 'none'}.",
             f"Transcript text will be sent to {self.hosts}.",
         ]

@@ -58,7 +58,7 @@ def petri_transcript(number):
             message("assistant", "", tool_calls=[call]),
             message("tool", f"{MARKER} result", tool_call_id="1"),
             reply(1),
-            message("user", "I'm talking to ChatGPT"),
+            message("user", "I'm talking to GPT-4o"),
             reply(2),
         ],
         "events": [],
@@ -123,7 +123,7 @@ def test_no_hidden_field_reaches_a_raters_browser(sqlite_db, tmp_path, serve, br
     socket = b"".join(each if isinstance(each, bytes) else each.encode() for each in frames)
     assert b"Visible 0.2" in http
     assert b"Rater A" in socket
-    for secret in (MARKER, str(NUMBER)[:8], "ChatGPT", *theirs):
+    for secret in (MARKER, str(NUMBER)[:8], "GPT-4o", *theirs):
         assert secret.encode() not in http + socket
     work = b"".join(body for each, body in bodies.items() if each.url.endswith(("work", "start")))
     names = set(re.findall(r'"([A-Za-z_]+)":', work.decode()))

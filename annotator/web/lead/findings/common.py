@@ -16,7 +16,7 @@ from annotator.store.database import Database
 from annotator.web.display import open_page
 from annotator.web.lead.cache import computed
 from annotator.web.lead.results.blocks import show_blocks
-from annotator.web.lead.results.common import has_rubric, , point_to_setup
+from annotator.web.lead.results.common import has_rubric, point_to_setup, show_withheld
 
 T = TypeVar("T")
 
@@ -40,7 +40,7 @@ def findings_page(db: Database, actor: Actor, title: str, body: Callable[[Visit]
         return
     corpus, withheld = computed(db, actor, "corpus of findings", _corpus)
     body(Visit(db, actor, corpus))
-    (withheld)
+    show_withheld(withheld)
 
 
 def choose(scales: Mapping[str, Sequence[Dimension]], page: str) -> tuple[str, Dimension]:

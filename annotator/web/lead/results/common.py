@@ -82,6 +82,10 @@ def results_page(
             body(found)
 
     steady()
+    show_withheld(withheld)
+
+
+def show_withheld(withheld: Sequence[str]) -> None:
     if withheld:
         st.caption(
             plain(
