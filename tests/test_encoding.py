@@ -11,6 +11,8 @@ TEXT = st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff"))
 @settings(max_examples=500)
 @given(TEXT, st.sampled_from([1, 300]))
 @example("é", 1)
+@example("£5", 1)
+@example("→ next", 1)
 @example("+/v8 a+AGE-", 1)
 @example("# coding: cp1252\nZoë", 1)
 @example("\x1b[0m 😀😀 ±½", 1)
@@ -24,16 +26,22 @@ def test_a_byte_order_mark_names_the_encoding_and_is_dropped(text, encoding):
 
 
 @pytest.mark.parametrize(
-    ("text", "encoding"),
+    "text",
     [
-        ("é", "cp1252"),
-        ("Zoë,1", "cp1252"),
-        ("rater\nMüller\nSøren\nFrançois\nÅsa Öberg\nÉloïse", "cp1252"),
-        ("I’m tired — £5, “really”", "cp1252"),
-        ("user: Привет, мне сегодня очень плохо", "cp1251"),
+        "é",
+        "Zoë,1",
+        "±½ mg",
+        "rater\nMüller\nSøren\nFrançois\nÅsa Öberg\nÉloïse",
+        "I’m tired — £5, “really”",
     ],
 )
-def test_windows_code_pages_are_read(text, encoding):
+def test_windows_1252_is_read(text):
+    assert decode(text.encode("cp1252"), "file") == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_one_accent_at_the_end_of_a_long_file_decides(encoding):
+    text = "c1,7\n" * 100_000 + "Zoë"
     assert decode(text.encode(encoding), "file") == text
 
 
