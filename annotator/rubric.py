@@ -190,6 +190,12 @@ def parse_rubric(content: str | bytes, source: str = "rubric") -> Rubric:
     text = content if isinstance(content, str) else decode(content, source)
     try:
         fields = yaml.load(text, _Loader)
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise InputError(
+            f"{source}{line}: this is not valid YAML: {error.problem}. Indent with spaces, put a "
+            "space after each field's colon, and put text that holds a colon in quotes."
+        ) from error
     except (yaml.YAMLError, RecursionError, ValueError) as error:
         raise InputError(f"{source}: this is not valid YAML: {error}") from error
     if not isinstance(fields, dict):
@@ -198,14 +204,22 @@ def parse_rubric(content: str | bytes, source: str = "rubric") -> Rubric:
 
 
 class _Loader(yaml.SafeLoader):
-    """PyYAML keeps the last of two equal keys, which would silently change a scale."""
+    """PyYAML keeps the last of two equal keys, which would silently change a scale.
+
+    A field left empty counts as not given.
+    """
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         names = [key.value for key, _ in node.value if isinstance(key, yaml.ScalarNode)]
         for name, count in Counter(names).items():
             if count > 1:
                 raise ValueError(f"'{name}' is given twice, from line {node.start_mark.line + 1}")
-        return super().construct_mapping(node, deep)
+        fields = super().construct_mapping(node, deep)
+        return {name: value for name, value in fields.items() if value is not None}
+
+
+# No field is true or false, and "No" and "Yes" are natural anchors.
+_Loader.add_constructor("tag:yaml.org,2002:bool", lambda _, node: node.value)
 
 
 def _validate(fields: dict[str, Any], source: str) -> Rubric:

@@ -45,11 +45,12 @@ def test_a_wrong_rubric_gets_a_message_naming_the_field(changes, named):
         (text(FIELDS, FIELDS | {"key": "A"}), "used 2 times"),
         ("name: r\ndimensions: []", "field 'dimensions'"),
         ("", "needs the fields"),
+        ("name: r\ndimensions:\n\t- key: a", "line 3: this is not valid YAML.*Indent with spaces"),
         ("name: [", "not valid YAML"),
         ("[" * 5000, "not valid YAML"),
         (" " * (MAX_RUBRIC_BYTES + 1), "at most"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_what_is_no_rubric_is_refused(content, cause):
     with pytest.raises(InputError, match=cause):
@@ -67,6 +68,11 @@ def test_the_threshold_and_gap_default_to_thirds_of_the_range_in_the_risk_direct
 def test_anchors_may_be_scores_spans_or_words():
     spans = dimension(anchors="{high: z, 1-3: x, middle: y, 8: w}").anchor_spans
     assert spans == [(1, 3, "x"), (5, 6, "y"), (8, 8, "w"), (10, 10, "z")]
+
+
+def test_yes_and_no_are_text_and_an_empty_field_is_not_given():
+    scale = dimension(anchors="{1: No, 10: Yes}", definition="")
+    assert (scale.anchors, scale.definition) == ({1: "No", 10: "Yes"}, "")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
