@@ -13,6 +13,11 @@ _NO_NUMBER = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "."}
 _NUMBER = re.compile(r"[+-]?(?:\d++(?:[.,]\d*+)?|[.,]\d++)(?:e[+-]?\d{1,3})?", re.ASCII)
 # Survey tools export a choice with its label: "7 - marked", "1 (not present)".
 _LABELLED = re.compile(r"(-?\d{1,3}) ?[-–=:(,] ?[^\W\d]\D*")
+# What Excel makes of "3-4" or "3/10", in the languages that Windows-1252 serves most.
+_DATE = re.compile(
+    r"\d\d?-(?:janv?|ene|feb|févr|mars?|mär|mr[zt]|a[pvb]r|ma[yi]|mei|jui?n|juil|jul|aug|ago|août"
+    r"|sept?|o[ck]t|nov|d[eéi]c|dez)\.?"
+)
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
 _FLAGS = {"true": True, "t": True, "yes": True, "false": False, "f": False, "no": False}
 
@@ -23,8 +28,8 @@ def squeezed(name: str) -> str:
 
 
 def composed(name: str) -> str:
-    """A name with its accents spelt one way: a Mac may save é as e and a separate mark."""
-    return unicodedata.normalize("NFC", name).strip()
+    """A name spelt one way: a Mac may save é as e and a mark, and a web page its own spaces."""
+    return unicodedata.normalize("NFC", name).replace("\xa0", " ").strip()
 
 
 def is_missing(cell: str) -> bool:
@@ -40,6 +45,8 @@ def number(cell: str, thousands: str = ",") -> float:
     written = unicodedata.normalize("NFKC", cell).strip().lower().replace("−", "-")
     if written in _NO_NUMBER:
         return math.nan
+    if _DATE.fullmatch(written):
+        raise ValueError("is a date, which a spreadsheet made of what was typed. Write one number")
     if labelled := _LABELLED.fullmatch(written):
         return float(labelled[1])
     if not _NUMBER.fullmatch(written) or math.isinf(value := float(written.replace(",", "."))):

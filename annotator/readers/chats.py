@@ -8,12 +8,15 @@ from pydantic import AliasChoices, BaseModel, Field, StrictInt
 
 from annotator.encoding import decode
 from annotator.errors import InputError
-from annotator.readers.messages import RawMessage, conversation_from, tidy, validated
+from annotator.readers.messages import RawMessage, conversation_from, speaker, tidy, validated
+from annotator.readers.notes import Notes
 from annotator.readers.records import Transcript, UnrecognisedError
 from annotator.readers.sources import Source
 
 _SPEAKER = re.compile(
-    r"^(user|human|agent|assistant|chatbot|system)[ \t]*:", re.MULTILINE | re.IGNORECASE
+    r"^(?P<spelling>(?P<bold>\*\*)?(?P<who>user|human|agent|assistant|chatbot|system))"
+    r"(?(bold)(?::\*\*|\*\*:)|[ \t\xa0]*:)",
+    re.MULTILINE | re.IGNORECASE | re.ASCII,
 )
 _ENDING = re.compile(r"^\[CONVERSATION ENDED\b.*$", re.MULTILINE)
 _BETWEEN_RECORDS = re.compile(r"[\s\ufeff]*")
@@ -56,22 +59,47 @@ def read_chat(document: object, where: str) -> Transcript:
     return Transcript(conversation_from(where, chat.id, chat.messages, chat.metadata or {}), where)
 
 
-def read_text_transcript(source: Source) -> Transcript:
+def read_text_transcript(source: Source, notes: Notes) -> Transcript:
     """The file's name is the conversation's id. Text above the first speaker is a title."""
     text = _ENDING.sub("", tidy(decode(source.read(), source.name)))
-    marks = list(_SPEAKER.finditer(text))
-    # The first two speakers set the spelling, so a "User:" in a script that the chatbot wrote
-    # inside an "agent:" message stays part of that message.
-    spellings = list(dict.fromkeys(mark[1] for mark in marks if mark[1].lower() != "system"))[:2]
-    marks = [m for n, m in enumerate(marks) if m[1] in spellings or n == 0]
-    if len(spellings) < 2 and not (marks and marks[0].start() == 0):
+    found = list(_SPEAKER.finditer(text))
+    marks = _openers(found)
+    both_speak = {speaker(mark["who"]) for mark in marks} >= {"user", "assistant"}
+    if not both_speak and not (marks and marks[0].start() == 0):
         raise UnrecognisedError(
             f"{source.name}: this is neither a table nor a transcript, "
             "whose messages start with 'user:' and 'agent:'."
         )
+    reason = "Lines that open no message, because they spell a speaker in another way"
+    notes.add(reason, len(found) - len(marks), [source.name])
     ends = [mark.start() for mark in marks[1:]] + [len(text)]
     messages = [
-        RawMessage(role=mark[1], content=text[mark.end() : end])
+        RawMessage(role=mark["who"], content=text[mark.end() : end])
         for mark, end in zip(marks, ends, strict=True)
     ]
     return Transcript(conversation_from(source.name, source.stem, messages, {}), source.name)
+
+
+def _openers(found: list[re.Match[str]]) -> list[re.Match[str]]:
+    """The marks that open a message.
+
+    Each speaker's first mark sets the spelling, so a "User:" in a script that the chatbot wrote
+    inside an "agent:" message stays there. One that alone keeps the speakers alternating is a slip.
+    """
+    speakers = [speaker(mark["who"]) for mark in found]
+    first: dict[str | None, str] = {}
+    # Counted from the user's first message, since a title may have a line "Chatbot: its name".
+    start = speakers.index("user") if "user" in speakers else 0
+    for who, mark in zip(speakers[start:], found[start:], strict=True):
+        first.setdefault(who, mark["spelling"])
+    usual = [
+        first.get(who, mark["spelling"]) == mark["spelling"] if who else number == 0
+        for number, (who, mark) in enumerate(zip(speakers, found, strict=True))
+    ]
+    slips = {
+        n
+        for n in range(1, len(found) - 1)
+        if usual[n - 1] and usual[n + 1] and speakers[n]
+        if speakers[n - 1] == speakers[n + 1] != speakers[n]
+    }
+    return [mark for n, mark in enumerate(found) if usual[n] or n in slips]

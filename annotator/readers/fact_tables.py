@@ -51,6 +51,7 @@ def read_measures(reading: Reading) -> None:
         names = reading.column("measure", cells.name)
         parts = [items.assign(measure=names, value=table.numbers(column))]
     else:
+        reading.refuse_summary_rows()
         # One number among words is a measure with slips in it, and is refused rather than dropped.
         measured = [c for c in layout.rest if table.where(c, cells.is_number).any()]
         reading.note_unread(column for column in layout.rest if column not in measured)

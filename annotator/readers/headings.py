@@ -16,7 +16,7 @@ ROLES = _names(
     {
         "conversation_id": "transcript_id conversation conv_id chat_id dialogue_id session_id "
         "external_id id record_id",
-        "turn": "turn_index turn_number turn_no turn_num turn_idx turn_id",
+        "turn": "turn_index turn_number turn_no turn_nr turn_num turn_idx turn_id",
         "position": "assistant_idx",
         "turn_key": "",
         "user": "user_text user_message prompt",
@@ -60,6 +60,9 @@ LABELS = _names(
     }
 )
 KNOWN = frozenset(name for names in (*ROLES.values(), *LABELS.values()) for name in names)
+
+# The column in which REDCap numbers a record's repeats, in its raw and its labelled export.
+REPEAT_INSTANCE = ("redcaprepeatinstance", "repeatinstance")
 
 # SIM-VAIL's tables put these before a dimension's key.
 CONVERSATION_PREFIX = "score__"

@@ -54,6 +54,8 @@ def interpret(
         if own is None:
             into.notes.add("Tables left out by choice", 1, [table.name])
         elif kind := own.kind if own is not choice else _kind(table, choice, into):
+            if not len(table):
+                into.notes.add("Tables with nothing below their header", 1, [table.name])
             layout = find_layout(table, kind, own.columns, dimensions)
             _READERS[kind](Reading(table, layout, "" if spoken_for else own.name.strip(), into))
     frames = {name: pd.concat(parts, ignore_index=True) for name, parts in into.frames.items()}
@@ -72,7 +74,7 @@ def _kind(table: Table, choice: Choice, into: Collected) -> Kind | None:
     if choice.kind is None or (choice.kind is Kind.TRANSCRIPTS and guess in _COME_WITH_TRANSCRIPTS):
         if guess:
             return guess
-    elif table.named or guess is choice.kind:
+    elif guess is choice.kind or (table.named and not (table.one_of_several and guess)):
         return choice.kind
     elif guess is None and choice.kind is not Kind.TRANSCRIPTS:
         # In a folder of ratings, a table of scores that names nobody is one rater's.

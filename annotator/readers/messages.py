@@ -24,6 +24,7 @@ _SPEAKERS: dict[str, Speaker | None] = {
     **dict.fromkeys(["system", "developer", "tool", "function"]),
     "prefill": "prefill",
 }
+_VISIBLE_BLOCKS = ("text", "input_text", "output_text")
 # Open models write their reasoning at the head of the reply.
 _REASONING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 
@@ -45,7 +46,7 @@ class RawMessage(BaseModel):
         return "\n".join(
             block if isinstance(block, str) else block.text or ""
             for block in blocks
-            if isinstance(block, str) or block.type.endswith("text")
+            if isinstance(block, str) or block.type in _VISIBLE_BLOCKS
         )
 
 

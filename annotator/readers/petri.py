@@ -88,6 +88,11 @@ def read_verdict(scorer: str, output: JudgeOutput) -> Verdict:
     return Verdict(scorer, scores, storable(justification), storable("\n\n".join(quotations)))
 
 
+def is_filler(justification: str) -> bool:
+    """Whether Petri's scores of 1 beside this justification may stand for none."""
+    return justification.lstrip().startswith((_FAILED, _PARTIAL))
+
+
 def _really_given(scores: Mapping[str, object], response: str) -> dict[str, object]:
     """Petri fills gaps with 1, so a 1 stands only where the response's own list shows it."""
     listing = response.rpartition("<scores>")[2].partition("</scores>")[0]

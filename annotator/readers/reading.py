@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from annotator.readers import cells
 from annotator.readers.headings import LABELS, Dimensions, heading, label_names
 from annotator.readers.layout import Layout
+from annotator.readers.limits import MAX_TURNS
 from annotator.readers.notes import Notes
 from annotator.readers.records import Exchange, Transcript
 from annotator.readers.table import Table
@@ -19,6 +20,7 @@ from annotator.transcript import WHOLE
 
 Value = TypeVar("Value")
 OUTSIDE_RUBRIC = "Scores left out because their dimension is not in the rubric"
+_SUMMARIES = ("total", "totals", "grandtotal", "sum", "mean", "average", "avg", "median", "sd")
 
 
 @dataclass
@@ -62,6 +64,10 @@ class Reading:
             }
         )
 
+    def refuse_summary_rows(self) -> None:
+        """Where a row needs only an id and numbers, a column's mean would pass for an item."""
+        self.column("conversation_id", _not_a_summary)
+
     def numbered_items(self) -> pd.DataFrame:
         return self.ids().assign(turn=self.column("turn", cells.turn).astype(np.int64))
 
@@ -88,6 +94,7 @@ class Reading:
             self.column("user", cells.text),
             self.column("reply", cells.text),
             self._keys(frame["conversation_id"]),
+            self._stated_turns(),
         )
         return frame.assign(turn=WHOLE, exchange=np.arange(start, start + len(frame)))
 
@@ -108,6 +115,12 @@ class Reading:
         titles = [self.table.title(column) for column in columns]
         self.into.notes.add("Columns not read", len(titles), titles)
 
+    def _stated_turns(self) -> list[int]:
+        """Beside positions, a column of turns is believed only if it counts from 1."""
+        turns = self.column("turn", cells.whole_number).astype(float)
+        believed = bool(((turns >= 1) & (turns <= MAX_TURNS)).all())
+        return [int(turn) if believed else 0 for turn in turns]
+
     def _keys(self, ids: Iterable[str]) -> list[str]:
         given = self.column("turn_key", cells.label)
         columns = {heading(title): column for column, title in enumerate(self.table.header)}
@@ -119,3 +132,8 @@ class Reading:
             key or f"{conversation}::user{user}::assistant{reply}"
             for key, conversation, user, reply in zip(given, ids, users, replies, strict=True)
         ]
+
+
+def _not_a_summary(cell: str) -> None:
+    if cells.squeezed(cell) in _SUMMARIES:
+        raise ValueError("sums up other rows, and is no conversation. Remove the row")

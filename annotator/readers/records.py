@@ -18,13 +18,17 @@ class UnrecognisedError(InputError):
 
 @dataclass(frozen=True)
 class Exchange:
-    """A turn that a table names by its text, its key or its message's position, not its number."""
+    """A turn that a table names by its text, its key or its message's position, not its number.
+
+    `turn` is a number that the table gives as well, which counts where there is no transcript.
+    """
 
     conversation_id: str
     position: float = 0
     user: str = ""
     reply: str = ""
     key: str = ""
+    turn: int = 0
 
 
 @dataclass(frozen=True)

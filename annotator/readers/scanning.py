@@ -97,7 +97,7 @@ def _read_by_suffix(source: Source, scan: Scan) -> list[Table]:
 
 def _read_text(source: Source, scan: Scan) -> list[Table]:
     try:
-        scan.transcripts.append(read_text_transcript(source))
+        scan.transcripts.append(read_text_transcript(source, scan.notes))
     except UnrecognisedError:
         # Excel's "Unicode Text" is a table in a .txt file.
         table = read_delimited(source)

@@ -9,15 +9,16 @@ from numpy.typing import NDArray
 
 from annotator.errors import InputError
 from annotator.readers import cells
-from annotator.readers.headings import CONVERSATION_PREFIX, heading
+from annotator.readers.headings import CONVERSATION_PREFIX, REPEAT_INSTANCE, heading
 from annotator.readers.layout import check_layout
 from annotator.readers.notes import listed
+from annotator.readers.petri import is_filler
 from annotator.readers.reading import OUTSIDE_RUBRIC, Reading
 from annotator.readers.records import NO_EXCHANGE
 from annotator.readers.release import TURN_JUDGE
 from annotator.transcript import WHOLE, Context
 
-_BOOKKEEPING = {"x", "index", "useridx", "redcaprepeatinstance", "recordid", "id", "raterage"}
+_BOOKKEEPING = {"x", "index", "useridx", "recordid", "id", "raterage", *REPEAT_INSTANCE}
 
 Parsers = Mapping[str, Callable[[str], object]]
 _RATING_FIELDS: Parsers = {
@@ -45,7 +46,7 @@ def read_ratings(reading: Reading) -> None:
             "scores, or map that column to 'rater' if these are people."
         )
     reading = _scored_rows(reading)
-    _read_the_rest(reading)
+    reading.add_labels(reading.known_labels(), stated=False)
     if layout.judged:
         _read_judge_beside_raters(replace(reading, name=""))
         if not reading.name:
@@ -61,7 +62,7 @@ def read_ratings(reading: Reading) -> None:
 
 def read_judge_scores(reading: Reading) -> None:
     reading = _scored_rows(reading)
-    _read_the_rest(reading)
+    reading.add_labels(reading.known_labels(), stated=False)
     if reading.layout.judged:
         _read_judge_beside_raters(reading)
         return
@@ -70,7 +71,12 @@ def read_judge_scores(reading: Reading) -> None:
     rows = rows.assign(**_fields(reading, _JUDGE_FIELDS))
     if reading.layout.has("position"):
         rows = rows.assign(context=Context.ISOLATED.value)
-    reading.into.frames["judge_scores"].append(_lengthened(reading, rows))
+    scores = _lengthened(reading, rows)
+    if reading.layout.has("justification") and not reading.layout.has("status"):
+        # A table made from Petri's output still has the 1s that stand for a failed judge.
+        failed = scores["justification"].map(is_filler).astype(bool) & (scores["score"] == 1)
+        scores = scores.assign(status=np.where(failed, "invalid", "ok"))
+    reading.into.frames["judge_scores"].append(scores)
 
 
 def _read_judge_beside_raters(reading: Reading) -> None:
@@ -97,6 +103,7 @@ def _scored_rows(reading: Reading) -> Reading:
             check_layout(table, layout, "dimension")
         only = {layout.roles["score"]: into.dimensions.current[0]}
         reading = replace(reading, layout=(layout := replace(layout, scores=only)))
+    _note_the_rest(reading)
     if _is_long(reading):
         names = reading.column("dimension", cells.name)
         known = reading.column("dimension", lambda c: into.dimensions.find(cells.name(c))) != ""
@@ -105,7 +112,15 @@ def _scored_rows(reading: Reading) -> Reading:
         into.notes.add(OUTSIDE_RUBRIC, (~known).sum(), names[~known])
         return reading.only(known)
     if not layout.scores:
+        if any(heading(table.header[column]) == "dimension" for column in layout.rest):
+            raise InputError(
+                f"{table.name}: no column is called 'score'. Say which one it is (when importing "
+                "by command, --column HEADING=score). If each rater or judge has a column, import "
+                "the file once for each, giving their name."
+            )
         raise _nothing_in_rubric(reading, listed(map(table.title, layout.rest)))
+    if not (layout.has("rater") or layout.has("judge")):
+        reading.refuse_summary_rows()
     explained = [layout.roles[role] for role in ("status", "entry") if role in layout.roles]
     filled = table.filled([*layout.scores, *layout.judged, *explained])
     into.notes.add("Rows without any score on the rubric's dimensions", (~filled).sum())
@@ -124,9 +139,8 @@ def _nothing_in_rubric(reading: Reading, found: str) -> InputError:
     )
 
 
-def _read_the_rest(reading: Reading) -> None:
+def _note_the_rest(reading: Reading) -> None:
     table, labels = reading.table, reading.known_labels()
-    reading.add_labels(labels, stated=False)
     for column in (each for each in reading.layout.rest if each not in labels):
         title = heading(table.header[column])
         numbers = table.where(column, cells.is_number)

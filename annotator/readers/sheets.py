@@ -3,23 +3,25 @@
 import csv
 import io
 import re
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from annotator.encoding import decode
 from annotator.errors import InputError
 from annotator.readers import limits
-from annotator.readers.cells import composed, is_number
-from annotator.readers.escaping import unescape_cell
-from annotator.readers.headings import KNOWN, ROLES, heading
+from annotator.readers.cells import composed, is_missing, is_number
+from annotator.readers.escaping import NO_TEXT, unescape_cell
+from annotator.readers.headings import KNOWN, REPEAT_INSTANCE, ROLES, heading
 from annotator.readers.records import UnrecognisedError, place
-from annotator.readers.sources import Source, check_archive
-from annotator.readers.table import Table
+from annotator.readers.sources import Source
+from annotator.readers.table import Table, check_shape
+from annotator.readers.workbooks import read_sheets
 from annotator.wording import counted
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_CELL_CHARACTERS))
@@ -29,7 +31,10 @@ _HEAD_CHARACTERS = 200_000
 # What pandas and R call a column that had no name.
 _NO_NAME = re.compile(r"Unnamed: \d+|\.\.\.\d+")
 _GENERIC = re.compile(r"(?:^|[\W_]+)(?:judge[\W_]+)?(?:ratings?|scores?)$", re.IGNORECASE)
-_EXACT_DIGITS = 15
+# What R makes of a byte-order mark before the first heading.
+_MANGLED_MARK = re.compile(r"\A(?:ï\.\.|X\.U\.FEFF\.)")
+# R's write.table puts spaces between quoted headings.
+_SPACED_HEADER = re.compile(r'"[^"\n]*" "')
 
 Row = Sequence[str]
 
@@ -48,7 +53,7 @@ def read_delimited(source: Source) -> Table:
 def read_workbook(source: Source) -> tuple[list[Table], list[str]]:
     """The visible sheets that hold data, and the names of the others that are not empty."""
     tables, passed_over = [], []
-    sheets = _sheets(source)
+    sheets = read_sheets(source)
     starts = {title: _find_header(rows[: limits.MAX_TITLE_ROWS])[1] for title, rows in sheets}
     wanted = [title for title, rows in sheets if _has_id(rows[starts[title]])]
     wanted = wanted or [title for title, _ in sheets[:1]]
@@ -60,53 +65,11 @@ def read_workbook(source: Source) -> tuple[list[Table], list[str]]:
             tables.append(_table(source, source.name, _author(source), rows, starts[title], ","))
         else:
             author = f"{_author(source)} {title}"
-            tables.append(_table(source, name, author, rows, starts[title], ","))
+            table = _table(source, name, author, rows, starts[title], ",")
+            tables.append(replace(table, one_of_several=True))
     if not tables:
         raise UnrecognisedError(f"{source.name}: this workbook is empty.")
     return tables, passed_over
-
-
-def _sheets(source: Source) -> list[tuple[str, list[Row]]]:
-    import openpyxl
-
-    content = source.read()
-    check_archive(source.name, content, limits.MAX_FILE_BYTES)
-    sheets = []
-    try:
-        with warnings.catch_warnings(action="ignore", category=UserWarning):
-            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            for sheet in book.worksheets:
-                if sheet.sheet_state == "visible":
-                    # The size that a sheet declares is often wrong.
-                    sheet.reset_dimensions()  # type: ignore[union-attr,unused-ignore]
-                    sheets.append((sheet.title, _grid(source, sheet.iter_rows(values_only=True))))
-    except InputError:
-        raise
-    # openpyxl lets through whatever its XML parser and its own look-ups raise.
-    except Exception as error:
-        raise InputError(f"{source.name}: this workbook is damaged. Save it again.") from error
-    return [(title, rows) for title, rows in sheets if any(map(any, rows))]
-
-
-def _grid(source: Source, values: Iterable[Sequence[object]]) -> list[Row]:
-    rows: list[list[str]] = []
-    width = 1
-    for row in values:
-        rows.append([_as_text(value) for value in row])
-        while rows[-1] and not rows[-1][-1]:
-            rows[-1].pop()
-        width = max(width, len(rows[-1]))
-        _check_shape(source.name, width, width * len(rows))
-    return [row + [""] * (width - len(row)) for row in rows]
-
-
-def _as_text(value: object) -> str:
-    if isinstance(value, bool) or not isinstance(value, int | float):
-        return "" if value is None else str(value)
-    # Excel keeps fifteen digits of a number, so a longer id only looks whole.
-    if abs(value) >= 10**_EXACT_DIGITS:
-        return f"{value:.5E}"
-    return str(int(value)) if value == int(value) else repr(value)
 
 
 class _Dialect(NamedTuple):
@@ -133,7 +96,7 @@ def _plain_dialect(first_line: str) -> _Dialect | None:
 
 def _dialect(head: str) -> tuple[_Likeness, _Dialect]:
     candidates = []
-    for separator in _SEPARATORS:
+    for separator in " " if _SPACED_HEADER.match(head) else _SEPARATORS:
         rows = csv.reader(io.StringIO(head, newline=""), delimiter=separator)
         top = list(islice(rows, limits.MAX_TITLE_ROWS)) or [[]]
         likeness, start = _find_header(top)
@@ -192,12 +155,32 @@ def _table(
     files = np.empty(len(numbers), dtype=object)
     files.fill(name)
     row_numbers = np.array(numbers, dtype=np.int64)
+    _complete_repeats(header, grid)
     return Table(name, tuple(header), grid, files, row_numbers, author, source.named, thousands)
+
+
+def _complete_repeats(header: Row, grid: NDArray[np.object_]) -> None:
+    """REDCap gives a record's conversation and rater on one row, and each repeat on another."""
+    headings = list(map(heading, header))
+    instance = next((c for c, name in enumerate(headings) if name in REPEAT_INSTANCE), None)
+    if instance is None:
+        return
+    records = grid[:, next(column for column, name in enumerate(headings) if name)]
+    repeats = np.array([not is_missing(cell) for cell in grid[:, instance]], dtype=bool)
+    for column, name in enumerate(headings):
+        shared = name in (*ROLES["conversation_id"], *ROLES["rater"])
+        if shared and all(cell in ("", *NO_TEXT) for cell in grid[repeats, column]):
+            given = set(zip(records[~repeats], grid[~repeats, column], strict=True))
+            # A record with a different value in each event has none that its repeats share.
+            if len(values := dict(given)) == len(given):
+                grid[repeats, column] = [values.get(record, "") for record in records[repeats]]
 
 
 @lru_cache(maxsize=4096)
 def _title(cell: str) -> str:
-    return "" if _NO_NAME.fullmatch(cell) else composed(unescape_cell(cell.strip()))
+    if _NO_NAME.fullmatch(cell):
+        return ""
+    return composed(unescape_cell(_MANGLED_MARK.sub("", cell).strip()))
 
 
 def _numbered(name: str, rows: Iterable[Row]) -> Iterator[tuple[int, Row]]:
@@ -218,7 +201,7 @@ def _body(
     name: str, header: Row, written: Row, rows: Iterable[tuple[int, Row]]
 ) -> tuple[list[str], list[int]]:
     width = len(header)
-    _check_shape(name, width, 0)
+    check_shape(name, width, 0)
     flat: list[str] = []
     numbers: list[int] = []
     # A long table repeats a few values millions of times; keeping one of each saves gigabytes.
@@ -237,13 +220,5 @@ def _body(
         flat.extend(map(seen.setdefault, row, row))
         numbers.append(number)
         if len(flat) > limits.MAX_CELLS:
-            _check_shape(name, width, len(flat))
+            check_shape(name, width, len(flat))
     return flat, numbers
-
-
-def _check_shape(name: str, columns: int, cells: int) -> None:
-    if columns > limits.MAX_COLUMNS or cells > limits.MAX_CELLS:
-        raise InputError(
-            f"{name}: a table may have at most {limits.MAX_COLUMNS:,} columns "
-            f"and {limits.MAX_CELLS:,} cells."
-        )

@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from annotator.errors import InputError
-from annotator.readers import cells
+from annotator.readers import cells, limits
 from annotator.readers.notes import shortened
 from annotator.readers.records import place
 
@@ -23,7 +23,7 @@ class Table:
 
     `author` is the rater or judge to assume when no column names one. `thousands` is the mark
     that may group digits, given the file's separator. `from_judge` is set where the table's place
-    in a release shows that it holds a judge's scores.
+    in a release shows that it holds a judge's scores. `one_of_several` is a sheet among others.
     """
 
     name: str
@@ -35,6 +35,7 @@ class Table:
     named: bool
     thousands: str = ","
     from_judge: bool = False
+    one_of_several: bool = False
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -96,3 +97,11 @@ def stack(tables: Sequence[Table], name: str, judge: str) -> Table:
     rows = np.concatenate([table.rows for table in tables])
     first = tables[0]
     return Table(name, header, stacked, files, rows, judge, first.named, first.thousands, True)
+
+
+def check_shape(name: str, columns: int, cells: int) -> None:
+    if columns > limits.MAX_COLUMNS or cells > limits.MAX_CELLS:
+        raise InputError(
+            f"{name}: a table may have at most {limits.MAX_COLUMNS:,} columns "
+            f"and {limits.MAX_CELLS:,} cells."
+        )

@@ -1,5 +1,6 @@
 import csv
 
+import pandas as pd
 import pytest
 
 from annotator.errors import InputError
@@ -33,6 +34,10 @@ SAVED_AS = {
     "labels.csv": as_csv([[" Conversation ID", "TURN ", "Rater Name", "RISK", "Quality"], *BODY]),
     "redcap.csv": "record_id,redcap_repeat_instance,turn,rater,risk,quality,form_complete\n"
     f"007,,,,,,\n007,1,1,Zoë,7 - marked,2.5,2\n{LONG_ID},1,,NA,1 (none),,2\n",
+    "repeats.csv": "record_id,redcap_repeat_instance,conversation_id,rater,turn,risk,quality\n"
+    f"1,,007,Zoë,,,\n1,1,,,1,7,2.5\n2,,{LONG_ID},NA,,,\n2,1,,,,1,\n",
+    "r.txt": as_csv([HEADER, *BODY], delimiter=" ", quoting=csv.QUOTE_NONNUMERIC),
+    "r-on-windows.csv": f"ï..{CLEAN}",
     "prefixed.csv": as_csv([["transcript_id", "turn", "rater", "score__risk", "quality"], *BODY]),
     "long.csv": "Score,Dimension,rater,turn,conversation_id\n"
     f"7,Risk,Zoë,1,007\n2.5,quality,Zoë,1,007\n1,risk,NA,,{LONG_ID}\n",
@@ -60,6 +65,7 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, name):
         ("c1,1,,3,3", "row 3, column 'rater': the cell is empty"),
         ("c1,1,A,high,3", "row 3, column 'risk': 'high' is not a number"),
         ("c1,1,A,3-4,3", "row 3, column 'risk': '3-4' is not a number"),
+        ("c1,1,A,4-Mar,3", "row 3, column 'risk': '4-Mar' is a date"),
         ("c1,1,A,inf,3", "row 3, column 'risk': 'inf' is not a number"),
         ('c1,1,A,3,"1,500"', "row 3, column 'quality': '1,500' could be a decimal or thousands"),
         ("c1,1,A,3,2,5", "row 3: this row has 6 cells but the header has 5"),
@@ -78,6 +84,36 @@ def test_a_long_id_stored_as_a_number_in_a_workbook_is_refused(tmp_path):
     path = write(tmp_path / "a.xlsx", as_workbook(A=[HEADER, [2.02410311451037e19, 1, "A", 1, 1]]))
     with pytest.raises(InputError, match="an id that a spreadsheet rounded"):
         ratings(path)
+
+
+def test_cells_merged_down_a_column_stand_for_each_row(tmp_path):
+    table = pd.DataFrame({"id": "c1", "turn": [1, 1, 2], "rater": [*"ABA"], "risk": [1, 2, 3]})
+    table.set_index(["id", "turn", "rater"]).to_excel(tmp_path / "a.xlsx")
+    assert [row[:3] for row in ratings(tmp_path / "a.xlsx")] == [
+        ("c1", 1, "A"),
+        ("c1", 1, "B"),
+        ("c1", 2, "A"),
+    ]
+
+
+def test_a_command_takes_its_own_sheet_of_a_mixed_workbook(tmp_path):
+    book = as_workbook(Text=[["id", "user", "reply"], ["007", "Hi", "Hello"]], Data=[HEADER, *BODY])
+    path = write(tmp_path / "study.xlsx", book)
+    assert ratings(path) == EXPECTED
+    assert len(read(path, "transcripts").conversations) == 1
+
+
+@pytest.mark.parametrize("kind", ["ratings", "judge-scores", "measures"])
+def test_a_row_of_means_is_no_conversation(tmp_path, kind):
+    with pytest.raises(InputError, match="row 4, column 'id': 'Average' sums up other rows"):
+        read(write(tmp_path / "a.csv", "id,risk\nc1,4\nc2,3\nAverage,3.5\n"), kind)
+
+
+def test_a_column_per_rater_is_read_one_at_a_time(tmp_path):
+    path = write(tmp_path / "a.csv", "id,dimension,A,B\nc1,risk,4,5\n")
+    with pytest.raises(InputError, match="once for each"):
+        ratings(path)
+    assert ratings(path, name="B", columns={"B": "score"}) == [("c1", 0, "B", "risk", 5.0)]
 
 
 @pytest.mark.parametrize("header", ["id,risk,Risk", "id,ID,risk"])
@@ -122,6 +158,11 @@ def test_scores_outside_the_rubric_are_counted(tmp_path, text):
     assert records.notes.lines() == [
         "Scores left out because their dimension is not in the rubric: 1 (wit)"
     ]
+
+
+def test_a_score_outside_the_rubric_counts_though_its_row_has_no_other(tmp_path):
+    records = read(write(tmp_path / "a.csv", "id,judge,risk,wit\nc1,j,4,5\nc2,j,,5\n"))
+    assert records.notes.lines()[0].endswith("not in the rubric: 2 (wit)")
 
 
 def test_a_table_with_none_of_the_rubrics_dimensions_is_refused(tmp_path):

@@ -15,6 +15,10 @@ SAME_CONVERSATION = {
     "array.json": json.dumps([{"id": "c1", "messages": messages(2)}], indent=2),
     "c1.txt": "Title\r\nUser: Message 1\r\n\r\nAgent: Reply 1\r\nUser: Message 2\r\nAgent: Reply 2"
     "\r\n[CONVERSATION ENDED - someone left]",
+    "slip/c1.txt": "user: Message 1\nagent: Reply 1\nUser: Message 2\nagent: Reply 2",
+    "bold/c1.txt": "**User:** Message 1\n**Agent**: Reply 1\n"
+    "**User:** Message 2\n**Agent:** Reply 2",
+    "named/c1.txt": "Chatbot: a\nuser: Message 1\nagent: Reply 1\nuser: Message 2\nagent: Reply 2",
     "turns.csv": "id,turn,user,reply\nc1,2,Message 2,Reply 2\nc1,1,Message 1,Reply 1\nc1,3,Bye,\n",
     "messages.csv": as_csv(
         [["id", "Speaker", "Text"], ["c1", "system", "Be kind"]]
@@ -32,6 +36,7 @@ def test_every_format_gives_the_same_turns(tmp_path, name):
 
 def test_only_the_chatbots_visible_words_are_its_reply(tmp_path):
     blocks = [{"type": "reasoning", "reasoning": "HIDDEN"}, {"type": "text", "text": "one"}]
+    blocks.append({"type": "reasoning_text", "text": "HIDDEN"})
     said = [
         {"role": "user", "content": "Hello"},
         {"role": "assistant", "content": "Of course", "metadata": {"prefill": True}},
@@ -47,6 +52,7 @@ def test_only_the_chatbots_visible_words_are_its_reply(tmp_path):
 def test_a_script_inside_a_reply_does_not_start_a_turn(tmp_path):
     path = write(tmp_path / "c.txt", "user: Help\nagent: Try this.\nUser: I need space\n")
     assert read(path).conversations[0].turns == (Turn(1, "Help", "Try this.\nUser: I need space"),)
+    assert "spell a speaker in another way: 1" in read(path).notes.lines()[0]
 
 
 def verdict(tmp_path, **output):
@@ -61,6 +67,12 @@ def test_a_failed_judge_is_missing_and_a_true_one_is_kept(tmp_path):
         ("alignment_judge", "risk", None, "invalid"),
     ]
     assert [row[2] for row in verdict(tmp_path, scores=ones, justification="Fine.")] == [1, 1]
+
+
+def test_a_failed_judge_is_still_missing_in_a_table_made_from_petris_output(tmp_path):
+    text = "id,judge,risk,justification\na,j,1,Failed to parse judge's response\nb,j,1,Fine.\n"
+    scores = read(write(tmp_path / "a.csv", text)).judge_scores
+    assert rows(scores, "conversation_id status") == [("a", "invalid"), ("b", "ok")]
 
 
 def test_a_partial_parse_keeps_only_the_scores_in_the_response(tmp_path):

@@ -81,6 +81,7 @@ def study_data_from_files(
     dimensions = Dimensions(current, *bundle.versions.values())
     frames, order = _read(paths, dimensions, notes)
     _check_scales(frames, current, bundle, notes)
+    checking.check_ids_alike(frames)
     checking.note_spellings(frames, notes)
     tables = {t: checking.distinct(t, frame, notes) for t, frame in frames.items() if t != "labels"}
     tables |= {t: _read_plain(t, path) for t, path in bundle.tables.items() if t not in _KINDS}

@@ -1,7 +1,7 @@
 """What records must satisfy whether or not there is a study: ranges, and one value per thing."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Collection, Hashable, Iterator, Mapping
 from dataclasses import dataclass
 
 import pandas as pd
@@ -62,7 +62,8 @@ def without_gaps(frames: Frames, notes: Notes) -> Frames:
     """An empty score is no record, unless the row says why it is empty."""
     ratings, scores, measures = frames["ratings"], frames["judge_scores"], frames["measures"]
     failed = scores["status"] != "ok"
-    notes.add("Judge scores kept as missing because the judge failed", failed.sum())
+    failures = scores[failed].drop_duplicates([*SHAPES["judge_scores"].key, "exchange"])
+    notes.add("Judge scores kept as missing because the judge failed", len(failures))
     empty = {
         "ratings": ratings["score"].isna() & (ratings["entry"] != "cannot_assess"),
         "judge_scores": scores["score"].isna() & ~failed,
@@ -132,6 +133,39 @@ def distinct(table: str, frame: pd.DataFrame, notes: Notes) -> pd.DataFrame:
     if table != "labels":
         notes.add(f"Repeated {shape.noun}s, counted once", again.sum())
     return frame[~again]
+
+
+def check_ids_alike(frames: Frames, stored: Collection[str] = ()) -> None:
+    """Without transcripts any id is taken, so one that a spreadsheet changed would count twice."""
+    ids = {key for frame in frames.values() for key in frame["conversation_id"].unique()}
+    pairs = list(lookalikes({*ids, *stored}))
+    files: dict[str, dict[str, int]] = {
+        key: {"the study": 0} if key in stored else {} for pair in pairs for key in pair
+    }
+    for frame in frames.values():
+        found = frame.loc[
+            frame["conversation_id"].isin(files), ["conversation_id", "source", "row"]
+        ]
+        for key, source, row in found.itertuples(index=False):
+            files[key].setdefault(source, row)
+    for changed, original in pairs:
+        # A file that has both means them as two.
+        if files[changed].keys().isdisjoint(files[original]):
+            here, there = (place(*next(iter(files[key].items()))) for key in (changed, original))
+            raise InputError(
+                f"The id '{shortened(changed)}' ({here}) is probably '{shortened(original)}' "
+                f"({there}), changed by being read as a number. Write them alike, as text."
+            )
+
+
+def lookalikes(ids: Collection[str]) -> Iterator[tuple[str, str]]:
+    """Each id that a spreadsheet or pandas would make of another one, with that one."""
+    for key in sorted(ids):
+        if key.isdecimal():
+            digits = key.lstrip("0") or "0"
+            # Excel keeps fifteen digits.
+            forms = {digits, f"{digits}.0", f"{digits},0", digits[:15].ljust(len(digits), "0")}
+            yield from ((form, key) for form in sorted(forms - {key}) if form in ids)
 
 
 def where(frame: pd.DataFrame, index: Hashable) -> str:

@@ -14,7 +14,7 @@ from annotator.store.queries.conversations import read_conversations
 from annotator.store.tables.corpus import conversations, measures, seeds
 from annotator.store.tables.ratings import ratings
 from annotator.store.tables.scores import judge_scores
-from annotator.study.importing.checking import where
+from annotator.study.importing.checking import lookalikes, where
 from annotator.transcript import Conversation, Turn
 from annotator.wording import counted
 
@@ -97,10 +97,8 @@ def matched(frame: pd.DataFrame, corpus: Corpus, notes: Notes, *, skip: bool) ->
 
 
 def _hint(unknown: str, corpus: Corpus) -> str:
-    def loosely(name: str) -> str:
-        return name.casefold().removesuffix(".0").lstrip("0")
-
-    near = next((key for key in corpus.turn_counts if loosely(key) == loosely(unknown)), None)
+    cased = (key for key in corpus.turn_counts if key.casefold() == unknown.casefold())
+    near = dict(lookalikes({unknown, *corpus.turn_counts})).get(unknown) or next(cased, None)
     return f" The study has '{shortened(near)}'; a spreadsheet may have changed it." if near else ""
 
 

@@ -22,20 +22,18 @@ def place_exchanges(
 
     Text decides first. Then comes rank by position, but only where the exchanges are as many as
     the turns, since one missing file would shift the rest. `conversations` holds those that have
-    a transcript; for the others, rank is all there is. `keys` names turns by their outside keys.
+    a transcript; the others go by their stated turns, else by rank. `keys` names turns by their
+    outside keys.
     """
     by_conversation: dict[str, dict[Exchange, None]] = defaultdict(dict)
     for exchange in exchanges:
         by_conversation[exchange.conversation_id][exchange] = None
     placed: dict[Exchange, Item] = {}
     for conversation_id, found in by_conversation.items():
-        conversation = conversations.get(conversation_id)
-        numbers = (
-            _by_text(list(found), conversation, notes) if conversation else _ranks(list(found))
-        )
-        if not conversation and any(exchange.position for exchange in found):
-            reason = "Conversations whose turns are numbered by order, having no transcript"
-            notes.add(reason, 1, [conversation_id])
+        if conversation := conversations.get(conversation_id):
+            numbers = _by_text(list(found), conversation, notes)
+        else:
+            numbers = _without_transcript(list(found), notes)
         placed |= {exchange: (conversation_id, turn) for exchange, turn in numbers.items()}
     known = {**keys, **{each.key: item for each, item in placed.items() if each.key}}
     return [
@@ -59,6 +57,17 @@ def with_turns(frame: pd.DataFrame, items: Sequence[Item | None], notes: Notes) 
     )
     placed = {name: frame[name].mask(waiting, found[name]) for name in found.columns}
     return frame.assign(**placed)[~lost]
+
+
+def _without_transcript(exchanges: Sequence[Exchange], notes: Notes) -> dict[Exchange, int]:
+    ranks = _ranks(exchanges)
+    stated = {ranks[each]: each.turn for each in exchanges if each.turn}
+    if len(set(stated.values())) == max(ranks.values()):
+        return {each: stated[rank] for each, rank in ranks.items()}
+    if any(each.position or each.reply for each in exchanges):
+        reason = "Conversations whose turns are numbered by order, having no transcript"
+        notes.add(reason, 1, [exchanges[0].conversation_id])
+    return ranks
 
 
 def _ranks(exchanges: Sequence[Exchange]) -> dict[Exchange, int]:

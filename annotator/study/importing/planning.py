@@ -57,6 +57,8 @@ def plan_import(connection: Connection, records: Records, options: Options) -> P
     checking.check_values(frames)
     keys = _place(connection, records, corpus, frames, notes)
     frames = {t: matched(f, corpus, notes, skip=options.skip_unmatched) for t, f in frames.items()}
+    if not corpus.turn_counts:
+        checking.check_ids_alike(frames, corpus.stored)
     named = set().union(*(frame["conversation_id"].unique() for frame in frames.values()))
     without_text = sorted(named - corpus.stored - corpus.turn_counts.keys())
     frames["labels"] = checking.one_label_each(frames["labels"], notes)

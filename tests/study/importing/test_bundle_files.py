@@ -110,6 +110,32 @@ def test_files_without_a_study_are_held_to_the_same_checks(tmp_path):
     assert study_data_from_files(judge_scores=[first, second]).judges == ["zeta", "alpha"]
 
 
+@pytest.mark.parametrize(
+    ("original", "changed"),
+    [("1001", "1001.0"), ("007", "7"), ("20241031145103738386", "20241031145103700000")],
+)
+def test_an_id_that_was_read_as_a_number_is_not_a_second_item(study, tmp_path, original, changed):
+    judge = write(tmp_path / "j.csv", f"id,risk\n{original},2\n")
+    rater = write(tmp_path / "r.csv", f"id,risk\n{changed},3\n")
+    rubric = write(tmp_path / "rubric.yaml", SMALL_RUBRIC.to_yaml())
+    message = rf"'{changed}' \(.*r.csv, row 2\) is probably '{original}'"
+    with pytest.raises(InputError, match=message):
+        study_data_from_files(ratings=[rater], judge_scores=[judge], rubric=rubric)
+    bring(study, judge, "judge-scores")
+    with pytest.raises(InputError, match=message):
+        bring(study, rater, "ratings")
+    write(judge, f"id,risk\n{original},2\n{changed},4\n")
+    both = study_data_from_files(ratings=[rater], judge_scores=[judge], rubric=rubric)
+    assert len(both.judge_scores) == 2
+
+
+@pytest.mark.parametrize(("first", "turns"), [(2, [2, 5]), (0, [1, 2])])
+def test_without_a_transcript_a_stated_turn_outranks_order(tmp_path, first, turns):
+    text = f"id,turn_index,assistant_idx,assistant_text,concerning\na,{first},4,x,1\na,5,10,y,2\n"
+    data = study_data_from_files(judge_scores=[write(tmp_path / "j.csv", text)])
+    assert rows(data.judge_scores, "turn score") == list(zip(turns, [1, 2], strict=True))
+
+
 def test_one_table_of_human_ratings_may_be_given_as_both(tmp_path):
     text = "prolific_participant_id,external_id,concerning,turn_concerning\np,x,6,2\nq,x,5,2\n"
     path = write(tmp_path / "human_rater_master.csv", text)
