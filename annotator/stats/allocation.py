@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import partial
 from itertools import permutations
 from random import Random
 
@@ -83,8 +84,13 @@ class Panel:
                     if taker not in self.teams[item] and (item, taker) not in self._former
                 ]
                 if items:
-                    return min(items, key=lambda item: self._met(taker, item)), giver, taker
+                    return min(items, key=partial(self._sameness, giver, taker)), giver, taker
         return None
+
+    def _sameness(self, giver: int, taker: int, item: int) -> int:
+        """Lowest for the move that makes the rarest pairs and breaks the commonest."""
+        staying = self.teams[item] - {giver}
+        return sum(self._pairs[taker, other] - self._pairs[giver, other] for other in staying)
 
     def _met(self, rater: int, item: int) -> int:
         return sum(self._pairs[rater, other] for other in self.teams[item])

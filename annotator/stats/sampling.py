@@ -4,7 +4,7 @@ import heapq
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from operator import attrgetter
 from random import Random
 from typing import TypeVar
 
@@ -62,7 +62,7 @@ def draw_sample(
     """
     earlier = earlier or {}
     pools = defaultdict(list)
-    for unit in sorted(remaining):
+    for unit in sorted(remaining, key=attrgetter("conversation_id", "turn")):
         pools[unit.stratum].append(unit)
     before = {name: Stratum(len(pool), 0, 0) for name, pool in pools.items()} | dict(earlier)
     after = _share_out(before, size, random)
@@ -119,18 +119,19 @@ def _spread(units: list[Unit], random: Random) -> list[Unit]:
     Each group starts its levels at a different place, as in a Latin square. In one fixed order a
     sampling interval equal to the size of a group would land on the same chatbot every time.
     """
-    groups = [units]
-    for depth in range(len(units[0].labels) + 1):
-        values = {unit: (*unit.labels, unit.conversation_id)[depth] for unit in units}
-        levels = sorted(set(values.values()))
+    # Groups hold positions, because hashing a unit costs more than all the rest.
+    groups = [list(range(len(units)))]
+    for values in zip(*((*unit.labels, unit.conversation_id) for unit in units), strict=True):
+        levels = sorted(set(values))
         rank = {level: at for at, level in enumerate(random.sample(levels, len(levels)))}
         split = []
         for group, shift in zip(groups, _shifts(len(levels), random), strict=False):
-            place = {unit: (rank[values[unit]] + shift) % len(levels) for unit in group}
-            ordered = sorted(group, key=place.__getitem__)
-            split += [list(part) for _, part in groupby(ordered, key=place.__getitem__)]
+            parts = defaultdict(list)
+            for at in group:
+                parts[(rank[values[at]] + shift) % len(levels)].append(at)
+            split += [parts[place] for place in sorted(parts)]
         groups = split
-    return [unit for group in groups for unit in group]
+    return [units[at] for group in groups for at in group]
 
 
 def _shifts(count: int, random: Random) -> Iterator[int]:

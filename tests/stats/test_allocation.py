@@ -32,6 +32,17 @@ def test_every_pair_of_raters_meets_about_equally_often(raters, seed):
     assert all(3 <= met[pair] <= 7 for pair in pairs)
 
 
+@given(st.integers(2, 3), st.integers(0, 99))
+def test_pairs_stay_varied_when_a_newcomer_takes_a_share(per_item, seed):
+    teams = deal(6, 70, per_item, seed).teams
+    panel = Panel(range(7), teams, Random(seed))
+    panel.even_out({rater: [item for item in teams if rater in teams[item]] for rater in range(6)})
+    met = [
+        sum({*pair} <= team for team in panel.teams.values()) for pair in combinations(range(7), 2)
+    ]
+    assert max(met) - min(met) <= 2
+
+
 @given(st.integers(6, 90), st.integers(0, 99))
 def test_a_second_showing_comes_well_after_the_first(count, seed):
     queue = order_queue(range(count), range(count), 3, Random(seed))
