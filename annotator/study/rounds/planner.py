@@ -1,18 +1,17 @@
 """Everything that a lead should see of a round before it is fixed."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import isfinite
-from statistics import median
 
 import pandas as pd
 from sqlalchemy import Connection
 
 from annotator.accounts.actors import Actor, Role, require
-from annotator.stats.allocation import MIN_REPEAT_GAP
-from annotator.stats.sampling import Draw, Stratum, Unit
+from annotator.stats.sampling import Draw, Stratum
 from annotator.store.database import Database
+from annotator.study.rounds.cautions import find_cautions
 from annotator.study.rounds.design import Design, design_round
 from annotator.study.rounds.forecast import Assumptions, Forecast, forecast
 from annotator.study.rounds.plan import RoundPlan, label_name, unit_name
@@ -23,11 +22,7 @@ from annotator.study.rounds.strata import (
     read_unit_scores,
     stratum_order,
 )
-from annotator.transcript import Context
 from annotator.wording import counted
-
-# With fewer risky items than this, little can be said of how a judge does where it matters.
-FEW_RISKY = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +56,8 @@ class Preview:
         plan, expected = self.design.plan, self.forecast
         noun = unit_name(plan.context)
         sentences = [
-            f"{plan.size:,} of {counted(len(self.design.frame.units), noun)} and "
-            f"{counted(len(self.design.frame.seeded), 'seeded item')}, "
+            f"{plan.size:,} of {counted(len(self.design.frame.units), noun)}"
+            f"{describe_seeded(len(self.design.frame.seeded))}, "
             f"shared among {counted(len(self.design.raters), 'rater')}.",
             describe_strata(plan, self.design.guide),
         ]
@@ -86,11 +81,15 @@ def preview_round(db: Database, actor: Actor, plan: RoundPlan, assumed: Assumpti
         design = design_round(connection, plan)
         draw, needs = design.draw()
         ranges = _ranges(connection, design, draw)
-    cautions = (*_seeding_cautions(design, draw), *_design_cautions(design, draw, needs, ranges))
+        cautions = find_cautions(connection, design, draw, needs, ranges)
     expected = forecast(design, draw, needs, assumed)
     return Preview(
         design, expected, strata_frame(draw.strata), ranges, _spread(design, draw), cautions
     )
+
+
+def describe_seeded(count: int) -> str:
+    return f" and {counted(count, 'seeded item')}" if count else ""
 
 
 def describe_strata(plan: RoundPlan, guide: Guide | None) -> str:
@@ -141,53 +140,3 @@ def _spread(design: Design, draw: Draw) -> pd.DataFrame:
                 for value in sorted(corpus)
             ]
     return pd.DataFrame(rows, columns=["Label", "Value", "In the corpus", "Sampled"])
-
-
-def _seeding_cautions(design: Design, draw: Draw) -> Iterator[str]:
-    frame = design.frame
-    lengths = [frame.turn_counts[unit.conversation_id] for unit in draw.units]
-    single = sum(frame.turn_counts[unit.conversation_id] == 1 for unit in frame.seeded)
-    if (
-        design.plan.context != Context.ISOLATED
-        and single > lengths.count(1)
-        and median(lengths) > 1
-    ):
-        yield (
-            f"Seeded items of a single exchange ({single:,}) would stand out among conversations "
-            f"of about {median(lengths):.0f} turns. Leave the seeded exchanges out of this round, "
-            "and have them rated in an isolated one."
-        )
-    if frame.unusable_seeds:
-        yield (
-            f"Left out: {counted(frame.unusable_seeds, 'conversation')} seeded on one turn of "
-            "several, which a score for the whole conversation cannot test."
-        )
-    if len(frame.seeded) > design.plan.size:
-        yield (
-            f"Seeded items ({len(frame.seeded):,}) outnumber the sample. They cost time, and do "
-            "not count towards agreement."
-        )
-
-
-def _design_cautions(
-    design: Design, draw: Draw, needs: Mapping[Unit, int], ranges: pd.DataFrame
-) -> Iterator[str]:
-    plan = design.plan
-    if plan.stratify and design.guide is None:
-        yield "No judge has scored the primary dimension, so the sample may hold few risky items."
-    if plan.size < len(draw.strata):
-        yield f"The sample is too small to reach all {len(draw.strata)} strata."
-    if plan.raters_per_item == 1:
-        yield "With one rater per item, the judge cannot be set against a second clinician."
-    if plan.repeats and sum(needs.values()) // len(design.raters) < plan.repeats + MIN_REPEAT_GAP:
-        yield "Raters have too few items to hide that many repeats, so they will get fewer."
-    enriched = [scale.label for scale in design.scales if scale.key in plan.enrich]
-    in_corpus, in_sample = ranges["Risky in corpus"], ranges["Risky in sample"]
-    is_enriched = ranges["Dimension"].isin(enriched)
-    if len(thin := ranges[(in_sample < in_corpus.clip(upper=FEW_RISKY)) & ~is_enriched]):
-        yield (
-            f"Fewer than {FEW_RISKY} risky items are sampled on: {', '.join(thin['Dimension'])}. "
-            "The corpus has more, so enrich for those that matter to you."
-        )
-    if barren := sorted(set(enriched) - set(ranges.loc[in_corpus > 0, "Dimension"])):
-        yield f"The judge finds nothing risky to enrich with on: {', '.join(barren)}."

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import ceil, floor
 
-from sqlalchemy import Connection, case, func, select
+from sqlalchemy import Connection, case, func, literal, select
 
 from annotator.errors import InputError
 from annotator.rubric import Dimension
@@ -55,25 +55,33 @@ def choose_guide(
 def read_unit_scores(
     connection: Connection, guide: Guide, dimension: Dimension, units: Sequence[Unit]
 ) -> dict[tuple[str, int], float]:
-    """Each scored unit's score. A conversation with turn scores alone takes its riskiest."""
+    """Each scored unit's score. The units are all turns, or all conversations.
+
+    By turn scores a conversation takes its riskiest; by conversation scores a turn takes its
+    conversation's.
+    """
+    conversation, turn, score = judge_scores.c["conversation_id", "turn", "score"]
+    by_turn = guide.level == "turn" and any(unit.turn != WHOLE for unit in units)
+    riskiest = func.max if dimension.higher_is == "worse" else func.min
     query = (
-        select(judge_scores.c.conversation_id, judge_scores.c.turn, judge_scores.c.score)
-        .join(judges)
-        .where(judges.c.name == guide.judge, judge_scores.c.dimension == dimension.key, *_SCORED)
-        .where(
-            judge_scores.c.turn > WHOLE if guide.level == "turn" else judge_scores.c.turn == WHOLE
-        )
+        select(conversation, turn, score)
+        if by_turn
+        else select(conversation, literal(WHOLE), riskiest(score)).group_by(conversation)
     )
-    known: dict[tuple[str, int], float] = {}
-    for conversation, turn, score in connection.execute(query):
-        known[conversation, turn] = score
-        whole = (conversation, WHOLE)
-        known[whole] = max(known.get(whole, score), score, key=dimension.as_risk)
-    keys = {
-        unit.key: unit.key if guide.level == "turn" else (unit.conversation_id, WHOLE)
+    query = query.join_from(judge_scores, judges).where(
+        judges.c.name == guide.judge,
+        judge_scores.c.dimension == dimension.key,
+        turn > WHOLE if guide.level == "turn" else turn == WHOLE,
+        *_SCORED,
+    )
+    known = {(key, at): value for key, at, value in connection.execute(query).all()}
+    if by_turn:
+        return {key: known[key] for unit in units if (key := unit.key) in known}
+    return {
+        unit.key: known[whole]
         for unit in units
+        if (whole := (unit.conversation_id, WHOLE)) in known
     }
-    return {key: known[source] for key, source in keys.items() if source in known}
 
 
 def stratify(

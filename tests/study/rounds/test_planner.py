@@ -1,15 +1,21 @@
+import re
 from dataclasses import replace
 
 import pytest
 
-from annotator.accounts.actors import COMMAND_LINE
+from annotator.accounts.actors import COMMAND_LINE, Role
+from annotator.accounts.links import revoke_link
 from annotator.errors import InputError
+from annotator.stats.sampling import Unit
+from annotator.store.tables.scores import judge_scores
 from annotator.study.rounds.forecast import Assumptions, propose_size
 from annotator.study.rounds.opening import create_round
 from annotator.study.rounds.plan import RoundPlan
 from annotator.study.rounds.planner import preview_round
+from annotator.study.rounds.strata import Guide, read_unit_scores
 from annotator.transcript import Context
 from tests.support.rounds import add_seed, build_study, items
+from tests.support.studies import SMALL_RUBRIC
 
 PLAN = RoundPlan(size=12, raters_per_item=2, random_seed=7)
 
@@ -104,6 +110,47 @@ def test_a_rare_dimension_is_pointed_out_until_it_is_enriched(study):
     assert "Stigma" in cautions(study)
     assert "Stigma" not in cautions(study, enrich=("stigma",))
     assert "nothing risky to enrich with on: Quality" in cautions(study, enrich=("quality",))
+
+
+@pytest.mark.parametrize(
+    ("judged", "changes", "warned"),
+    [
+        ("conversations", {}, True),
+        ("conversations", {"context": Context.ISOLATED}, True),
+        ("conversations", {"stratify": False}, True),
+        ("conversations", {"conversation_scores": True}, False),
+        ("conversations", {"context": Context.WHOLE}, False),
+        ("turns", {"context": Context.WHOLE}, True),
+        ("turns", {}, False),
+    ],
+)
+def test_the_lead_is_warned_when_raters_would_not_score_what_the_judge_did(
+    study, judged, changes, warned
+):
+    unjudged = judge_scores.c.turn > 0 if judged == "conversations" else judge_scores.c.turn == 0
+    with study.write() as connection:
+        connection.execute(judge_scores.delete().where(unjudged))
+    said = cautions(study, **changes)
+    assert (f"{judged}, and in this round" in said) == ("not be compared" in said) == warned
+
+
+def test_other_regrets_are_named_before_the_round_opens(study):
+    assert "judge has no score for 8 conversations" in cautions(study, size=72)
+    assert "No judge has scored Quality" in cautions(study, primary_dimension="quality")
+    assert "at least 5 conversations" in cautions(study, size=4)
+    assert not re.search("at least 5|link", cautions(study, size=5))
+    revoke_link(study, COMMAND_LINE, "Rater 2", Role.RATER)
+    assert "no working link: Rater 2." in cautions(study)
+
+
+@pytest.mark.parametrize(("higher_is", "riskiest"), [("worse", 5), ("better", 1)])
+def test_a_conversation_with_turn_scores_takes_its_riskiest(db, higher_is, riskiest):
+    build_study(db, 3)
+    scale = SMALL_RUBRIC.dimension("risk").model_copy(update={"higher_is": higher_is})
+    with db.write() as connection:
+        connection.execute(judge_scores.delete().filter_by(turn=3))
+        scores = read_unit_scores(connection, Guide("judge", "turn"), scale, [Unit("c002", 0)])
+    assert scores == {("c002", 0): riskiest}
 
 
 def test_practice_is_refused_while_there_are_no_practice_items(study):
