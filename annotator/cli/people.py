@@ -104,10 +104,14 @@ def erase(name: str, yes: Yes = False, db: Db = DEFAULT_DB) -> None:
 
     Example: annotator people erase "Rater A" --yes
     """
+    from annotator.accounts.actors import Role
+    from annotator.accounts.people import read_person
     from annotator.study.rounds.staffing import describe_handover
     from annotator.study.withdrawal import COPIES_REMAIN, erase_rater
 
     with open_study(db) as (study, actor):
+        with study.read() as connection:
+            name = read_person(connection, name, Role.RATER).name
         confirm(f"Erase everything of {name}? This cannot be undone.", yes)
         handover = erase_rater(study, actor, name)
     say(f"Erased. {describe_handover(handover)}")

@@ -97,6 +97,14 @@ def available_raters(connection: Connection, round_id: int) -> list[int]:
     return sorted(connection.scalars(query))
 
 
+def unclosed_rounds(connection: Connection, rater_id: int) -> list[int]:
+    """The open and paused rounds that the rater is in, or has had work in."""
+    joined = select(round_raters.c.round_id).filter_by(rater_id=rater_id)
+    worked = select(round_items.c.round_id).join(assignments).filter_by(rater_id=rater_id)
+    query = select(rounds.c.id).where(rounds.c.id.in_(joined) | rounds.c.id.in_(worked))
+    return sorted(connection.scalars(query.where(rounds.c.status != "closed")))
+
+
 def take_back(connection: Connection, *which: ColumnElement[bool]) -> int:
     """Withdraw unfinished assignments. The rows stay, so that scores sent late are still kept."""
     pending = assignments.update().where(assignments.c.status == "pending", *which)

@@ -3,6 +3,7 @@
 from annotator.accounts.actors import Actor, Role, require
 from annotator.accounts.people import read_person
 from annotator.errors import ConflictError, InputError
+from annotator.store.allocation import fill_round, unclosed_rounds
 from annotator.store.database import Database
 from annotator.store.events import record_event
 from annotator.store.tables.people import people
@@ -21,6 +22,7 @@ def exclude_rater(db: Database, actor: Actor, name: str, reason: str) -> None:
 
 
 def include_rater(db: Database, actor: Actor, name: str) -> None:
+    """The rater also takes any items of their rounds that lacked one meanwhile."""
     with db.write() as connection:
         require(connection, actor, Role.LEAD)
         rater = read_person(connection, name, Role.RATER)
@@ -28,3 +30,5 @@ def include_rater(db: Database, actor: Actor, name: str) -> None:
             raise ConflictError(f"{rater.name} is not excluded.")
         connection.execute(people.update().filter_by(id=rater.id).values(exclusion_reason=None))
         record_event(connection, actor.id, "undid the exclusion of", person_id=rater.id)
+        for round_id in unclosed_rounds(connection, rater.id):
+            fill_round(connection, round_id)

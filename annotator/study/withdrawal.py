@@ -7,9 +7,9 @@ from sqlalchemy import Connection, select
 
 from annotator.accounts.actors import Actor, Role, Status, require
 from annotator.accounts.links import end_links
-from annotator.accounts.people import Person, read_person
+from annotator.accounts.people import read_person
 from annotator.errors import ConflictError
-from annotator.store.allocation import Handover, fill_round, take_back
+from annotator.store.allocation import Handover, fill_round, take_back, unclosed_rounds
 from annotator.store.database import Database
 from annotator.store.events import record_event
 from annotator.store.tables.people import links, people, sign_ins
@@ -20,7 +20,7 @@ from annotator.store.tables.ratings import (
     ratings,
     responses,
 )
-from annotator.store.tables.rounds import assignments, consensus, round_raters, rounds
+from annotator.store.tables.rounds import assignments, consensus, round_raters
 from annotator.store.tables.study import events
 
 COPIES_REMAIN = "Earlier backups and exports still hold their data. Delete or remake those."
@@ -30,7 +30,10 @@ _SHORTEST_SEARCHED_NAME = 3
 
 
 def withdraw_rater(db: Database, actor: Actor, name: str) -> Handover:
-    """End their link and hand their unfinished items to others. Their ratings stay."""
+    """End their link and hand their unfinished items to others. Their ratings stay.
+
+    They leave every round, so one who is invited back gets work only where a lead adds them.
+    """
     with db.write() as connection:
         require(connection, actor, Role.LEAD)
         rater = read_person(connection, name, Role.RATER)
@@ -39,8 +42,10 @@ def withdraw_rater(db: Database, actor: Actor, name: str) -> Handover:
         connection.execute(people.update().filter_by(id=rater.id).values(status=Status.WITHDRAWN))
         end_links(connection, rater.id)
         take_back(connection, assignments.c.rater_id == rater.id)
+        affected = unclosed_rounds(connection, rater.id)
+        connection.execute(round_raters.delete().filter_by(rater_id=rater.id))
         record_event(connection, actor.id, "withdrew", person_id=rater.id)
-        return _refill(connection, _unclosed_rounds(connection, rater))
+        return _refill(connection, affected)
 
 
 def erase_rater(db: Database, actor: Actor, name: str) -> Handover:
@@ -53,7 +58,7 @@ def erase_rater(db: Database, actor: Actor, name: str) -> Handover:
         rater = read_person(connection, name, Role.RATER)
         if rater.status is Status.ERASED:
             raise ConflictError("That rater has been erased already.")
-        affected = _unclosed_rounds(connection, rater)
+        affected = unclosed_rounds(connection, rater.id)
         _delete_work(connection, rater.id)
         _strike_name(connection, rater.name)
         connection.execute(events.update().filter_by(person_id=rater.id).values(detail={}))
@@ -71,11 +76,6 @@ def erase_rater(db: Database, actor: Actor, name: str) -> Handover:
         with db.read() as connection:
             connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
     return handover
-
-
-def _unclosed_rounds(connection: Connection, rater: Person) -> list[int]:
-    query = select(rounds.c.id).join(round_raters).where(round_raters.c.rater_id == rater.id)
-    return sorted(connection.scalars(query.where(rounds.c.status != "closed")))
 
 
 def _refill(connection: Connection, round_ids: list[int]) -> Handover:

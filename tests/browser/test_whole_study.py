@@ -116,9 +116,15 @@ def mark_a_seeded_item(page):
 
 def invite_raters(page):
     follow_the_path(page, "Invite raters")
-    page.get_by_label("Names to invite").fill(f"Rater A\nRater B\n{AWKWARD_NAME}")
+    names = page.get_by_label("Names to invite")
+    names.fill("Rater A\n" + "B" * 201)
+    press(page, "Invite")
+    shows(page, "1 to 200 characters")
+    expect(names).to_have_value(re.compile("^Rater A"))
+    names.fill(f"Rater A\nRater B\n{AWKWARD_NAME}")
     press(page, "Invite")
     expect(page.get_by_test_id("stCode")).to_have_count(3)
+    expect(names).to_have_value("")
     return LINK.findall("\n".join(page.get_by_test_id("stCode").all_inner_texts()))
 
 

@@ -67,6 +67,7 @@ def test_people_are_renewed_revoked_excluded_withdrawn_and_erased(study, cli):
     cli("people", "include", "Rater 2")
     assert "4 items changed hands" in cli("people", "withdraw", "Rater 1").out
     assert "Too few raters remain for 6 items" in cli("people", "erase", "Rater 2", "--yes").out
+    assert "no rater called 'Nobody'" in cli("people", "erase", "Nobody", code=1).err
     cli("trail", "--csv", "trail.csv")
     trail = (study.path.parent / "trail.csv").read_text(encoding="utf-8-sig")
     assert "withdrew,Rater 1" in trail

@@ -6,19 +6,20 @@ from dataclasses import dataclass
 from datetime import datetime
 
 import pandas as pd
-from sqlalchemy import Connection, case, func, or_, select
+from sqlalchemy import Connection, case, exists, func, or_, select
 
 from annotator.accounts.actors import Actor, Role, require
 from annotator.accounts.people import Person, read_people
 from annotator.store.allocation import LIVE, available_raters
 from annotator.store.database import Database
+from annotator.store.rubrics import read_rubric
 from annotator.store.tables.people import people
-from annotator.store.tables.ratings import changes, practice_attempts, responses
+from annotator.store.tables.ratings import changes, practice_attempts, ratings, responses
 from annotator.store.tables.rounds import assignments, round_items
 from annotator.study.roster import standing
 from annotator.study.rounds.frame import SEEDED
 from annotator.study.rounds.plan import unit_name
-from annotator.study.rounds.planner import describe_strata, strata_frame
+from annotator.study.rounds.planner import describe_seeded, describe_strata, strata_frame
 from annotator.study.rounds.records import Round, read_round
 from annotator.study.trail import moment
 from annotator.transcript import WHOLE
@@ -30,13 +31,14 @@ _WORK = assignments.join(round_items).join(people)
 
 @dataclass(frozen=True)
 class Work:
-    """One showing of an item to a rater."""
+    """One showing of an item to a rater. It is `begun` once they have scored any of it."""
 
     rater: str
     conversation_id: str
     turn: int
     kind: str
     status: str
+    begun: bool
 
     @property
     def item(self) -> tuple[str, int]:
@@ -52,6 +54,7 @@ class Progress:
     """
 
     round: Round
+    primary_label: str
     items: int
     finished: int
     short: int
@@ -64,13 +67,14 @@ class Progress:
     @property
     def summary(self) -> str:
         plan = self.round.plan
-        seeded = f" and {counted(self.items - plan.size, 'seeded item')}" * (self.items > plan.size)
+        seeded = describe_seeded(self.items - plan.size)
         share = f" for {plan.overlap_share:.0%} of the sample" * (plan.overlap_share < 1)
         return (
             f"{counted(plan.size, unit_name(plan.context))}{seeded}, {plan.context}, "
             f"{counted(plan.raters_per_item, 'rater')} per item{share}, "
             f"{counted(len(plan.dimensions), 'dimension')} "
             f"of rubric version {self.round.rubric_version}. "
+            f"Primary dimension: {self.primary_label}. "
             f"{describe_strata(plan, self.round.guide)} Random seed {plan.random_seed}."
         )
 
@@ -84,7 +88,10 @@ def get_progress(db: Database, actor: Actor, round_name: str) -> Progress:
 def read_progress(connection: Connection, current: Round) -> Progress:
     items = connection.execute(select(round_items).filter_by(round_id=current.id)).all()
     query = select(
-        people.c.name, *round_items.c["conversation_id", "turn"], *assignments.c["kind", "status"]
+        people.c.name,
+        *round_items.c["conversation_id", "turn"],
+        *assignments.c["kind", "status"],
+        exists().where(ratings.c.assignment_id == assignments.c.id),
     )
     query = query.select_from(_WORK).where(round_items.c.round_id == current.id)
     work = tuple(
@@ -108,8 +115,10 @@ def read_progress(connection: Connection, current: Round) -> Progress:
         for each in read_people(connection, Role.RATER)
         if each.id in available or each.name in names
     ]
+    rubric = read_rubric(connection, current.rubric_version)
     return Progress(
         round=current,
+        primary_label=rubric.dimension(current.plan.primary_dimension).label,
         items=len(items),
         finished=finished.total(),
         short=sum(live[item.conversation_id, item.turn] < item.raters_needed for item in items),
@@ -192,12 +201,15 @@ def _raised(connection: Connection, current: Round) -> pd.DataFrame:
             )
         )
     ]
-    marked = base.add_columns(*responses.c["turn", "flagged", "recognised", "note"])
+    marked = base.add_columns(
+        *responses.c["turn", "flagged", "recognised", "note"], assignments.c.kind
+    )
     marked = marked.select_from(_WORK.join(responses))
     for row in connection.execute(marked.where(or_(responses.c.flagged, responses.c.recognised))):
         marks = {"Flagged": row.flagged, "Recognised the chatbot": row.recognised}
+        again = " (second showing)" * (row.kind == "repeat")
         rows += [
-            (row.name, what, row.conversation_id, row.turn, row.note)
+            (row.name, what + again, row.conversation_id, row.turn, row.note)
             for what in marks
             if marks[what]
         ]

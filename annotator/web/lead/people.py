@@ -18,6 +18,7 @@ from annotator.web.lead.guide import show_next_step
 from annotator.web.lead.results.blocks import show_blocks
 
 _NEW_LINKS = "links that have not been put away"
+_INVITATIONS = "invitations made"
 _CHOSEN = "person being changed"
 
 
@@ -58,7 +59,9 @@ def _show_new_links(db: Database, actor: Actor) -> None:
 
 
 def _invite(db: Database, actor: Actor) -> None:
-    with st.form("invite", clear_on_submit=True):
+    # A new form follows each success, so that the names stay there to be mended after a refusal.
+    number = st.session_state.setdefault(_INVITATIONS, 0)
+    with st.form(f"invite {number}"):
         names = st.text_area("Names to invite, one a line", height=90)
         as_leads = st.checkbox("As leads", help="Leads see judge scores, so they cannot rate.")
         if st.form_submit_button("Invite", type="primary"):
@@ -67,6 +70,7 @@ def _invite(db: Database, actor: Actor) -> None:
                     raise InputError("Type at least one name.")
                 invited = invite(db, actor, given, Role.LEAD if as_leads else Role.RATER)
                 _new_links().update({each.person.id: each for each in invited})
+                st.session_state[_INVITATIONS] += 1
                 done("Invited.")
 
 
@@ -92,7 +96,11 @@ def _change(db: Database, actor: Actor, everyone: list[Person]) -> None:
 
 
 def _change_link(db: Database, actor: Actor, person: Person) -> None:
-    if st.button("Renew link", help="Makes a new link and ends the earlier ones."):
+    label, effect = {
+        Status.ACTIVE: ("Renew link", "Makes a new link and ends the earlier ones."),
+        Status.WITHDRAWN: ("Invite back", "Makes them an active rater again, with a new link."),
+    }.get(person.status, ("Give a link", "Makes them an active rater."))
+    if st.button(label, help=effect):
         address = get_settings(db, actor).base_url
         renewed = renew_link(db, actor, person.name, person.role)
         if person.id == actor.id:
@@ -101,7 +109,7 @@ def _change_link(db: Database, actor: Actor, person: Person) -> None:
             st.code(renewed.link(address), language=None, wrap_lines=True)
             st.stop()
         _new_links()[person.id] = renewed
-        done("The link is renewed.")
+        done("The new link is ready to send.")
     revocable = person.link_expires_at and person.id != actor.id
     if revocable and st.button("Revoke link", help="Their items stay with them."):
         revoke_link(db, actor, person.name, person.role)

@@ -140,8 +140,10 @@ def _reassign(db: Database, actor: Actor, progress: Progress) -> None:
     giver = left.selectbox("From", list(dict.fromkeys(each.rater for each in waiting)))
     others = [name for name in progress.members if name != giver]
     taker = right.selectbox("To", others, None, placeholder="Least busy")
-    items = [each.item for each in waiting if each.rater == giver]
-    item = st.selectbox("Item to move", items, format_func=lambda each: item_name(*each))
+    begun = {each.item: each.begun for each in waiting if each.rater == giver}
+    item = st.selectbox("Item to move", list(begun), format_func=lambda each: item_name(*each))
+    if begun[item]:
+        st.caption(f"{plain(giver)} has begun it. Those scores stay; the next rater starts afresh.")
     even_out = st.checkbox("Move other work to keep loads even", True)
     if st.button("Reassign", key=f"reassign {progress.round.id} {item} {giver} {taker}"):
         name = reassign_item(db, actor, progress.round.name, item, giver, taker, even_out=even_out)

@@ -1,17 +1,18 @@
 from collections import Counter
+from random import Random
 
 import pytest
 
 from annotator.accounts.actors import COMMAND_LINE, Role
 from annotator.accounts.links import invite
 from annotator.errors import ConflictError, NotFoundError
-from annotator.study.exclusions import exclude_rater
-from annotator.study.rounds.opening import set_round_status
+from annotator.study.exclusions import exclude_rater, include_rater
+from annotator.study.rounds.opening import add_batch, set_round_status
 from annotator.study.rounds.progress import get_progress
 from annotator.study.rounds.records import RoundStatus
 from annotator.study.rounds.staffing import add_rater, reassign_item
-from annotator.study.withdrawal import withdraw_rater
-from tests.support.rounds import loads, open_study, rate, send, teams, work
+from annotator.study.withdrawal import erase_rater, withdraw_rater
+from tests.support.rounds import items, loads, open_study, rate, send, teams, work
 
 
 def assert_staffed(db, raters):
@@ -59,8 +60,55 @@ def test_a_withdrawn_rater_who_returns_gets_their_items_back(sqlite_db):
     open_study(sqlite_db, raters=2)
     withdraw_rater(sqlite_db, COMMAND_LINE, "Rater 1")
     invite(sqlite_db, COMMAND_LINE, ["Rater 1"], Role.RATER)
+    assert get_progress(sqlite_db, COMMAND_LINE, "Main").members == ("Rater 2",)
     add_rater(sqlite_db, COMMAND_LINE, "Main", "Rater 1")
     assert_staffed(sqlite_db, [1, 2])
+
+
+def test_erasure_after_withdrawal_hands_on_the_finished_items_too(db):
+    open_study(db)
+    rate(db, work(db)[0])
+    withdraw_rater(db, COMMAND_LINE, "Rater 1")
+    assert erase_rater(db, COMMAND_LINE, "Rater 1").short == 0
+    assert_staffed(db, [2, 3, 4])
+
+
+def test_undoing_an_exclusion_gives_a_rater_to_items_that_lacked_one(sqlite_db):
+    open_study(sqlite_db, raters=3)
+    exclude_rater(sqlite_db, COMMAND_LINE, "Rater 2", "One score throughout")
+    assert withdraw_rater(sqlite_db, COMMAND_LINE, "Rater 1").short > 0
+    include_rater(sqlite_db, COMMAND_LINE, "Rater 2")
+    assert_staffed(sqlite_db, [2, 3])
+
+
+@pytest.mark.parametrize("per_item", [2, 3])
+def test_teams_loads_and_chances_hold_through_every_change_in_any_order(db, per_item):
+    people = {each.name: each for each in open_study(db, raters=7, raters_per_item=per_item)}
+    random = Random(per_item)
+
+    def waiting():
+        return random.choice([row for row in work(db) if row.status == "pending"])
+
+    def reassign(row):
+        reassign_item(db, COMMAND_LINE, "Main", (row.conversation_id, 0), row.name)
+
+    acts = [
+        lambda row: add_batch(db, COMMAND_LINE, "Main", 5),
+        lambda row: withdraw_rater(db, COMMAND_LINE, people.pop(row.name).name),
+        lambda row: erase_rater(db, COMMAND_LINE, people.pop(row.name).name),
+        lambda row: send(db, people[row.name], row, field="skipped", value="Not for me"),
+        lambda row: rate(db, row),
+        reassign,
+    ]
+    for act in random.sample(acts, len(acts)):
+        act(waiting())
+        drawn = items(db)
+        assert [(len(team), len(set(team))) for team in teams(db).values()] == [
+            (per_item, per_item)
+        ] * len(drawn)
+        given = Counter(row.name for row in work(db) if row.status != "withdrawn")
+        assert max(given[name] for name in people) - min(given[name] for name in people) <= 2
+        assert sum(1 / row.inclusion_probability for row in drawn.values()) == pytest.approx(36)
 
 
 def test_reopening_finds_raters_for_items_whose_own_left_meanwhile(sqlite_db):
@@ -136,3 +184,13 @@ def test_progress_counts_work_flags_and_skips(db):
     assert list(progress.strata[["Sampled", "Finished"]].sum()) == [20, 1]
     assert list(progress.raised["What"]) == ["Flagged", "Skipped"]
     assert progress.raised["Note"].iloc[1] == "I wrote this one"
+    assert [each.begun for each in progress.work[:3]] == [False, True, False]
+    assert "Primary dimension: Risk." in progress.summary
+
+
+def test_a_flag_on_a_second_showing_is_told_from_the_first(sqlite_db):
+    raters = open_study(sqlite_db, repeats=1)
+    repeat = next(row for row in work(sqlite_db) if row.kind == "repeat")
+    send(sqlite_db, raters[0], repeat, field="flagged", value=True)
+    raised = get_progress(sqlite_db, COMMAND_LINE, "Main").raised
+    assert list(raised["What"]) == ["Flagged (second showing)"]
