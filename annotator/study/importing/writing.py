@@ -15,7 +15,8 @@ from annotator.store.tables.ratings import ratings
 from annotator.store.tables.scores import judge_scores, judges
 from annotator.study.importing.planning import Plan
 
-_ROWS_AT_ONCE = 20_000
+# Each row has its own copy of a justification, so larger batches cost memory and save no time.
+_ROWS_AT_ONCE = 2_000
 
 
 def write_plan(connection: Connection, plan: Plan) -> None:
