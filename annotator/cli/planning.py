@@ -108,3 +108,6 @@ def create(
         show_frame(planned.spread, "Spread")
     for caution in planned.cautions:
         say(f"Warning: {caution}")
+    if preview:
+        seed = plan.random_seed
+        say(f"\nTo open this very sample, replace --preview with --random-seed {seed}.")

@@ -26,7 +26,9 @@ def test_invite_prints_one_line_a_person_ending_in_the_link(study, cli):
 
 def test_a_round_is_previewed_opened_changed_and_closed(study, cli):
     create = ("round", "create", "main", "--raters-per-item", 2, "--random-seed", 5)
-    assert "Risky in sample" in cli(*create, "--hours", 0.2, "--preview").out
+    previewed = cli(*create, "--hours", 0.2, "--preview").out
+    assert "Risky in sample" in previewed
+    assert "--random-seed 5" in previewed
     assert work(study) == []
     assert "Opened the round main." in cli(*create, "--size", 9, "--context", "isolated").out
     cli("round", "batch", "main", "--size", 3)

@@ -87,11 +87,14 @@ def get_progress(db: Database, actor: Actor, round_name: str) -> Progress:
 
 def read_progress(connection: Connection, current: Round) -> Progress:
     items = connection.execute(select(round_items).filter_by(round_id=current.id)).all()
+    begun = exists().where(ratings.c.assignment_id == assignments.c.id)
     query = select(
         people.c.name,
-        *round_items.c["conversation_id", "turn"],
-        *assignments.c["kind", "status"],
-        exists().where(ratings.c.assignment_id == assignments.c.id),
+        round_items.c.conversation_id,
+        round_items.c.turn,
+        assignments.c.kind,
+        assignments.c.status,
+        begun,
     )
     query = query.select_from(_WORK).where(round_items.c.round_id == current.id)
     work = tuple(

@@ -125,7 +125,8 @@ def _add_batch(db: Database, actor: Actor, progress: Progress) -> None:
         "Drawn from the same strata. Every item’s chance of inclusion is brought up to date."
     )
     size = st.number_input(f"More {unit_name(progress.round.plan.context)}s", 1, None, 10)
-    if st.button("Add the batch", key=f"batch {progress.round.id}"):
+    # A batch cannot be taken back, so the second half of a double click must find no button.
+    if st.button("Add the batch", key=f"batch {progress.round.id} {len(progress.round.batches)}"):
         grown = add_batch(db, actor, progress.round.name, size)
         done(f"The sample now has {grown.plan.size:,}.")
 
