@@ -40,7 +40,7 @@ def scan_files(inputs: Sequence[Path | Upload], progress: Progress | None = None
     with open_sources([*inputs, *above]) as sources:
         done, total = 0, sum(source.size + _OPENING_COST for source in sources)
         for number, source in enumerate(sources, 1):
-            for table in _read(source, scan):
+            for table in _read(source, scan, alone=len(sources) == 1):
                 if judge := release.judge_of(table, source):
                     score_files[source.name.rpartition("/")[0], judge].append(table)
                 else:
@@ -55,7 +55,7 @@ def scan_files(inputs: Sequence[Path | Upload], progress: Progress | None = None
     return scan
 
 
-def _read(source: Source, scan: Scan) -> list[Table]:
+def _read(source: Source, scan: Scan, *, alone: bool) -> list[Table]:
     """Add the file's transcripts to `scan`, and return its tables."""
     if release.is_manipulated(source) and not source.named:
         scan.notes.add("Files passed over as scores of manipulated replies", 1, [source.name])
@@ -63,9 +63,12 @@ def _read(source: Source, scan: Scan) -> list[Table]:
     try:
         return _read_by_suffix(source, scan)
     except UnrecognisedError:
-        if source.named:
+        if source.named or alone:
             raise
-        scan.notes.add("Files passed over as neither transcripts nor tables", 1, [source.name])
+        reason = "Files passed over as neither transcripts nor tables"
+        if source.suffix in (".csv", ".tsv", ".xlsx"):
+            reason = "Tables passed over as empty or damaged; import one alone to see why"
+        scan.notes.add(reason, 1, [source.name])
         return []
     except RecursionError as error:
         raise InputError(f"{source.name}: this is nested past the limit of 500 levels.") from error

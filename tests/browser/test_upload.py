@@ -46,6 +46,7 @@ def test_a_zip_and_then_a_table_with_its_own_headings(sqlite_db, serve, browser,
     choose(page, "Who", "Rater")
     choose(page, "How bad", "Score: Risk")
     expect(page.get_by_text("match no conversation in the study: zz")).to_be_visible()
+    expect(page.get_by_text("--skip-unmatched")).to_have_count(0)
     expect(confirm).to_have_count(0)
     page.get_by_role("button", name="Leave those rows out").click()
     confirm.click()
@@ -55,3 +56,12 @@ def test_a_zip_and_then_a_table_with_its_own_headings(sqlite_db, serve, browser,
     assert rows(ratings, "conversation_id turn rater dimension score") == [
         ("a1", 2, "Zoë", "risk", 7.5)
     ]
+
+    settle(page)
+    chooser.set_input_files(write(tmp_path / "file.csv", "id,score__risk\na1,4\n"))
+    expect(page.get_by_text("Judges: file.")).to_be_visible()
+    page.get_by_text("file.csv · 1 row").click()
+    page.get_by_label("Name of the judge").fill("typed last")
+    confirm.click()
+    expect(page.get_by_text("Imported 1 judge score.")).to_be_visible()
+    assert "typed last" in load_study_data(sqlite_db, COMMAND_LINE).judges

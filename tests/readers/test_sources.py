@@ -58,3 +58,11 @@ def test_progress_rises_to_the_end():
     uploads = [Upload(f"{key}.jsonl", chats(key).encode()) for key in "ab"]
     scan_files(uploads, lambda share, _: shares.append(share))
     assert shares == [0.5, 1]
+
+
+def test_an_uploaded_table_with_its_own_headings_is_not_passed_over_without_its_cause():
+    damaged = Upload("a.csv", b"Case,Mark\nc1,2\nc2,2,5\n")
+    with pytest.raises(InputError, match="row 3: this row has 3 cells"):
+        scan_files([damaged])
+    [note] = scan_files([damaged, Upload("b.csv", b"id,risk\nc1,2\n")]).notes.lines()
+    assert "damaged; import one alone to see why: 1 (a.csv)" in note

@@ -1,5 +1,6 @@
 """Upload files or a zip, see what was understood, and confirm."""
 
+import re
 from dataclasses import dataclass, field
 
 import streamlit as st
@@ -27,6 +28,8 @@ from annotator.web.lead.upload_columns import choose_table
 _DRAFT, _SAVED, _UPLOADER = "upload draft", "upload saved", "upload number"
 _TABLES_SHOWN = 20
 _TURNS_SHOWN = 2
+# The page has its own control for each option that a message offers to the command.
+_COMMAND_OPTION = re.compile(r" \((?:when importing by command, )?--[^()]*\)")
 _FORMATS = """
 | You have | Upload |
 |---|---|
@@ -34,7 +37,7 @@ _FORMATS = """
 `user:` and `agent:` text, or a table with a row per turn or message |
 | A judge’s scores | A table with `conversation_id`, `turn`, `judge` and a column per dimension |
 | Ratings made elsewhere | The same, with `rater` in place of `judge` |
-| Items of known risk | A table with `conversation_id`, `turn`, `dimension` and `risk` |
+| Seeded items | A table with `conversation_id`, `turn`, `dimension` and `risk` |
 | Labels | A table with `conversation_id` and any others, such as `target_model` or `phenotype` |
 | Measures of the user | A table with `conversation_id`, `turn`, `measure` and `value` |
 
@@ -50,6 +53,7 @@ class _Draft:
     scan: Scan
     choices: list[Choice]
     skip_unmatched: bool = False
+    confirmed: bool = False
     mapping_open: set[int] = field(default_factory=set)
 
 
@@ -106,30 +110,34 @@ def _review(db: Database, actor: Actor, draft: _Draft, dimensions: Dimensions) -
         judge, options = _options(draft)
     per_table = {index: each if each.kind else None for index, each in enumerate(draft.choices)}
     problem = ""
+    if draft.choices and not draft.scan.transcripts and not any(per_table.values()):
+        draft.confirmed = False
+        verdict.info("The headings do not say what this is. Choose below what it holds.")
+        _show_tables(draft, dimensions, problem)
+        return
     with verdict:
         try:
-            _check_decided(draft)
             records = interpret(draft.scan, dimensions, Choice(name=judge), per_table)
             check_not_empty(records)
             summary = preview_records(db, actor, records, options)
         except AnnotatorError as error:
-            problem = str(error)
-            st.error(plain(problem))
+            problem, draft.confirmed = str(error), False
+            st.error(plain(_COMMAND_OPTION.sub("", problem)))
             if isinstance(error, UnmatchedError) and st.button("Leave those rows out"):
                 draft.skip_unmatched = True
                 st.rerun()
         else:
             _show_preview(summary)
             if below.button("Import", type="primary", disabled=not summary.added):
-                _save(db, actor, records, options)
+                draft.confirmed = True
             with below:
                 _show_example(records)
+    # A name typed just before the click arrives with it, and starts the run afresh from here.
     _show_tables(draft, dimensions, problem)
-
-
-def _check_decided(draft: _Draft) -> None:
-    if draft.choices and not draft.scan.transcripts and not any(c.kind for c in draft.choices):
-        raise AnnotatorError("The headings do not say what this is. Choose below what it holds.")
+    if draft.confirmed:
+        draft.confirmed = False
+        with verdict:
+            _save(db, actor, records, options)
 
 
 def _options(draft: _Draft) -> tuple[str, Options]:
