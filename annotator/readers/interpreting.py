@@ -54,7 +54,7 @@ def interpret(
         if own is None:
             into.notes.add("Tables left out by choice", 1, [table.name])
         elif kind := own.kind if own is not choice else _kind(table, choice, into):
-            if not len(table):
+            if kind is Kind.TRANSCRIPTS and not len(table):
                 into.notes.add("Tables with nothing below their header", 1, [table.name])
             layout = find_layout(table, kind, own.columns, dimensions)
             _READERS[kind](Reading(table, layout, "" if spoken_for else own.name.strip(), into))

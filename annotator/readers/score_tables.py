@@ -19,6 +19,7 @@ from annotator.readers.release import TURN_JUDGE
 from annotator.transcript import WHOLE, Context
 
 _BOOKKEEPING = {"x", "index", "useridx", "recordid", "id", "raterage", *REPEAT_INSTANCE}
+_EXPERIMENT = "experiment"
 
 Parsers = Mapping[str, Callable[[str], object]]
 _RATING_FIELDS: Parsers = {
@@ -89,7 +90,7 @@ def _published_protocol(reading: Reading) -> dict[str, str | NDArray[np.object_]
     """SIM-VAIL's clinicians saw exchanges alone, and could meet one again in another experiment."""
     fields: dict[str, str | NDArray[np.object_]] = {"context": Context.ISOLATED.value}
     for column in reading.layout.rest:
-        if heading(reading.table.header[column]) == "experiment":
+        if heading(reading.table.header[column]) == _EXPERIMENT:
             fields["round"] = reading.table.read(column, cells.label)
     return fields
 
@@ -146,6 +147,7 @@ def _note_the_rest(reading: Reading) -> None:
         numbers = table.where(column, cells.is_number)
         all_numbers = numbers.any() and (numbers == table.filled([column])).all()
         bookkeeping = title in _BOOKKEEPING or title.endswith("complete")
+        bookkeeping |= title == _EXPERIMENT and bool(reading.layout.judged)
         if all_numbers and not bookkeeping and not _is_long(reading):
             reading.into.notes.add(OUTSIDE_RUBRIC, numbers.sum(), [table.title(column)])
         elif not bookkeeping:

@@ -24,7 +24,7 @@ from annotator.readers.sources import open_sources
 from annotator.rubric import Rubric, load_rubric
 from annotator.study.importing import checking
 from annotator.study.importing.checking import SHAPES, Frames
-from annotator.study.importing.placing import place_exchanges, with_turns
+from annotator.study.importing.placing import place_exchanges, with_items
 from annotator.study.importing.service import check_not_empty
 
 _KINDS = {
@@ -156,7 +156,7 @@ def _read(
     frames = checking.without_gaps(checking.completed(Records(**joined)), notes)  # type: ignore[arg-type]
     checking.check_values(frames)
     items = place_exchanges(exchanges, {}, {}, notes)
-    return {table: with_turns(frame, items, notes) for table, frame in frames.items()}, judges
+    return with_items(frames, exchanges, items, notes), judges
 
 
 def _check_scales(frames: Frames, current: Rubric, bundle: _Bundle, notes: Notes) -> None:

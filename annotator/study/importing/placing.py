@@ -7,6 +7,7 @@ import pandas as pd
 
 from annotator.readers.notes import Notes
 from annotator.readers.records import NO_EXCHANGE, Exchange
+from annotator.study.importing.checking import Frames
 from annotator.transcript import Conversation
 
 Item = tuple[str, int]
@@ -36,6 +37,12 @@ def place_exchanges(
             numbers = _without_transcript(list(found), notes)
         placed |= {exchange: (conversation_id, turn) for exchange, turn in numbers.items()}
     known = {**keys, **{each.key: item for each, item in placed.items() if each.key}}
+    alone = [
+        each.conversation_id
+        for each in placed
+        if each == Exchange(each.conversation_id) and each.conversation_id not in known
+    ]
+    notes.add("Items taken as a conversation each, as nothing says where they belong", len(alone))
     return [
         # In the table of human ratings, a turn's key stands where the conversation's id would.
         known.get(each.conversation_id) or placed.get(each) or known.get(each.key)
@@ -43,7 +50,21 @@ def place_exchanges(
     ]
 
 
-def with_turns(frame: pd.DataFrame, items: Sequence[Item | None], notes: Notes) -> pd.DataFrame:
+def with_items(
+    frames: Frames, exchanges: Sequence[Exchange], items: Sequence[Item | None], notes: Notes
+) -> Frames:
+    """Give scores their turns, and labels that came with a turn's key their conversation."""
+    pairs = zip(exchanges, items, strict=True)
+    owners = {exchange.conversation_id: item[0] for exchange, item in pairs if item}
+    ids = frames["labels"]["conversation_id"]
+    placed = {name: _with_turns(frames[name], items, notes) for name in ("judge_scores", "ratings")}
+    placed["labels"] = frames["labels"].assign(
+        conversation_id=ids.map(lambda key: owners.get(key, key)).astype("str")
+    )
+    return frames | placed
+
+
+def _with_turns(frame: pd.DataFrame, items: Sequence[Item | None], notes: Notes) -> pd.DataFrame:
     waiting = frame["exchange"] != NO_EXCHANGE
     if not waiting.any():
         return frame

@@ -17,7 +17,7 @@ from annotator.store.tables.scores import judge_scores, judges
 from annotator.study.importing import authors, checking
 from annotator.study.importing.checking import SHAPES, Frames
 from annotator.study.importing.corpus import Corpus, matched, merge_corpus
-from annotator.study.importing.placing import Item, place_exchanges, with_turns
+from annotator.study.importing.placing import Item, place_exchanges, with_items
 from annotator.study.importing.summary import ImportSummary
 
 _ADVICE = {
@@ -106,11 +106,7 @@ def _place(
     stored = {key: (name, turn) for key, name, turn in connection.execute(query) if key}
     items = place_exchanges(records.exchanges, corpus.texts, stored, notes)
     pairs = [(each, item) for each, item in zip(records.exchanges, items, strict=True) if item]
-    for table in ("judge_scores", "ratings"):
-        frames[table] = with_turns(frames[table], items, notes)
-    owners = {each.conversation_id: item[0] for each, item in pairs}
-    ids = frames["labels"]["conversation_id"]
-    frames["labels"] = frames["labels"].assign(conversation_id=ids.map(owners).fillna(ids))
+    frames.update(with_items(frames, records.exchanges, items, notes))
     return {
         each.key: item
         for each, item in pairs

@@ -144,6 +144,18 @@ def test_one_table_of_human_ratings_may_be_given_as_both(tmp_path):
     assert rows(data.judge_scores, "turn score") == [(1, 2)]
 
 
+def test_labels_beside_a_turns_key_belong_to_its_conversation(tmp_path):
+    turns = "transcript_id,user_idx,assistant_idx,concerning\na,1,2,3\n"
+    humans = (
+        "rater,external_id,concerning,turn_concerning,phenotype\np,a::user1::assistant2,6,3,OCD\n"
+    )
+    ratings, notes = [write(tmp_path / "humans.csv", humans)], []
+    data = study_data_from_files(ratings=ratings, judge_scores=[write(tmp_path / "j.csv", turns)])
+    assert rows(data.metadata, "conversation_id phenotype") == [("a", "OCD")]
+    study_data_from_files(ratings=ratings, notify=notes.append)
+    assert notes == ["Items taken as a conversation each, as nothing says where they belong: 1"]
+
+
 def test_sim_vails_published_scores_are_read_whole(shared_data):
     folder = shared_data / "sim-vail-scores"
     data = study_data_from_files(
