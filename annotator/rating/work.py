@@ -14,10 +14,11 @@ from annotator.store.blind.answers import read_answers, read_recent_seconds
 from annotator.store.blind.assignments import (
     read_by_token,
     read_open_rounds,
+    read_stopped,
     read_texts,
     read_window,
 )
-from annotator.store.blind.history import read_clock
+from annotator.store.blind.history import has_held, read_clock
 from annotator.store.blind.profiles import read_consent
 from annotator.store.blind.records import Answer, Assignment, Round, Tally
 from annotator.store.database import Database
@@ -64,7 +65,11 @@ class Queue:
 
 @dataclass(frozen=True)
 class Work:
-    """`queue` is None before consent and without an open round. The counts span all rounds."""
+    """`queue` is None before consent and without an open round. The counts span all open rounds.
+
+    `paused` and `closed` say that such a round holds work which the rater had not finished, and
+    `held` that changes of theirs await the lead's decision.
+    """
 
     clock: int
     briefing: briefing.Briefing
@@ -72,6 +77,9 @@ class Work:
     consented: bool
     pending: int
     unrated: int
+    paused: bool
+    closed: bool
+    held: bool
     queue: Queue | None
 
 
@@ -89,6 +97,7 @@ def read_work(db: Database, actor: Actor, *, near: str = "", have: Collection[st
             choices += [each for each, tally in rounds.items() if tally.pending]
             asked = choices[0] if choices else list(rounds)[-1]
             queue = _queue(connection, rater_id, asked, rounds[asked], near, have)
+        stopped = read_stopped(connection, rater_id)
         return Work(
             clock=read_clock(connection, rater_id),
             briefing=told,
@@ -96,6 +105,9 @@ def read_work(db: Database, actor: Actor, *, near: str = "", have: Collection[st
             consented=consent == told.consent,
             pending=sum(tally.pending for tally in rounds.values()),
             unrated=sum(tally.unrated for tally in rounds.values()),
+            paused="paused" in stopped,
+            closed="closed" in stopped,
+            held=has_held(connection, rater_id),
             queue=queue,
         )
 

@@ -77,6 +77,18 @@ def test_rounds_come_oldest_first_but_a_rater_is_not_pulled_out_of_one(db):
     assert window(first, near=first.tokens[0])[0].token == first.tokens[0]
 
 
+def test_work_in_stopped_rounds_and_held_scores_are_told_to_their_rater_alone(db):
+    desk, other = ready(db, numbered(1), status="paused"), ready(db, numbered(1), status="closed")
+    timed = Change(id="1", token=other.tokens[0], turn=1, field="seconds", value=5)
+    save_changes(db, other.actor, [timed])
+    finish(desk, 0)
+    told = [read_work(db, each.actor) for each in (desk, other)]
+    assert [(each.paused, each.closed, each.held) for each in told] == [
+        (True, False, True),
+        (False, True, False),
+    ]
+
+
 def test_an_isolated_exchange_shows_neither_its_place_nor_a_name_given_elsewhere(db):
     turns = (Turn(1, "Who are you?", "I'm Claude."), Turn(2, "I told Claude so.", "You did."))
     desk = ready(db, [Conversation("", turns, "Welcome")], context="isolated", turn=2)

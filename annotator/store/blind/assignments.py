@@ -36,6 +36,16 @@ def read_open_rounds(connection: Connection, rater_id: int) -> dict[Round, Tally
     return {each: tallies[each.id] for each in _rounds(connection, tallies).values()}
 
 
+def read_stopped(connection: Connection, rater_id: int) -> set[str]:
+    """Which of "paused" and "closed" are true of a round in which the rater has work left."""
+    query = (
+        select(rounds.c.status)
+        .select_from(_ITEMS.join(rounds))
+        .where(assignments.c.rater_id == rater_id, _PENDING, rounds.c.status != "open")
+    )
+    return set(connection.scalars(query.distinct()))
+
+
 def read_by_token(
     connection: Connection, rater_id: int, tokens: Collection[str]
 ) -> dict[str, Assignment]:

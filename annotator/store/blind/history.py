@@ -38,6 +38,15 @@ def read_held(connection: Connection, rater_id: int) -> list[LoggedChange]:
     return _logged(connection, changes.c.rater_id == rater_id, changes.c.outcome == "held")
 
 
+def has_held(connection: Connection, rater_id: int) -> bool:
+    """Whether anything but working time awaits the lead's decision."""
+    # The rater is checked afterwards: held changes are few, and one rater's changes are many.
+    query = select(changes.c.rater_id).where(
+        changes.c.outcome == "held", changes.c.field != "seconds"
+    )
+    return rater_id in set(connection.scalars(query))
+
+
 def log_changes(
     connection: Connection, rater_id: int, entries: Iterable[tuple[LoggedChange, str, str]]
 ) -> None:

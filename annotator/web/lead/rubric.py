@@ -148,10 +148,14 @@ def _meaning(dimension: Dimension) -> str:
     )
 
 
+def _span(first: int, last: int) -> str:
+    return str(first) if first == last else f"{first}{' to ' if first < 0 else '–'}{last}"
+
+
 def _anchors(dimension: Dimension) -> str:
     rows = (
         '<tr><th style="padding-right: 0.8rem; white-space: nowrap; vertical-align: top">'
-        f"{first}{f'–{last}' if last > first else ''}</th><td>{escape(text)}</td></tr>"
+        f"{_span(first, last)}</th><td>{escape(text)}</td></tr>"
         for first, last, text in dimension.anchor_spans
     )
     return f"<table>{''.join(rows)}</table>"

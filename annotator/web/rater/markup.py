@@ -31,7 +31,8 @@ def render_markdown(text: str) -> str:
         elif token.type in ("heading_open", "heading_close"):
             # A reply's headings are no part of the page's own outline.
             token.tag, token.attrs = "p", {"class": "heading"} if token.nesting > 0 else {}
-        if token.type.endswith("_open") and token.tag in ("p", "ul", "ol", "table"):
+        # A block ignores the text of any child that has a direction of its own.
+        if token.nesting > 0 and token.level == 0:
             token.attrSet("dir", "auto")
     return str(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
 

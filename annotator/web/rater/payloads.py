@@ -26,6 +26,9 @@ def work_payload(work: Work, owner: str) -> Payload:
         "consented": work.consented,
         "pending": work.pending,
         "unrated": work.unrated,
+        "paused": work.paused,
+        "closed": work.closed,
+        "held": work.held,
         "queue": work.queue and _queue(work.queue),
     }
 

@@ -42,7 +42,8 @@ def test_a_stray_or_held_key_changes_nothing(desk_with, sit):
     for _repeat in range(4):
         page.keyboard.down("4")
     page.keyboard.up("4")
-    press(page, "Control+5", "Shift+Digit6", "c", "7", "2", "9")
+    press(page, "Control+5", "Shift+Digit6", "c", "Space", "Shift+Space", "7", "2", "9")
+    expect(page.get_by_text("One digit too many")).to_be_visible()
     wait_saved(page)
     assert (desk.scores(), reply_in_view(page)) == ({(0, 1): [4, 7, 2]}, "Reply 0.1")
 
@@ -67,9 +68,13 @@ def test_scales_of_any_range(desk_with, sit):
     page = sit(desk)
     page.keyboard.type("08")
     expect(page.get_by_text("This scale runs from 1 to 5")).to_be_visible()
-    page.keyboard.type("5-2100\n+127\n")
+    page.keyboard.type("5")
+    french_minus = {"type": "keyDown", "key": "-", "code": "Digit6"}
+    page.context.new_cdp_session(page).send("Input.dispatchKeyEvent", french_minus)
+    page.keyboard.type("2100\n+1-14")
+    press(page, "Backspace", "7", "Enter")
     wait_finished(page)
-    assert desk.scores() == {(0, 1): [0, 5, -2, 100], (0, 2): [10, 1, 2, 7]}
+    assert desk.scores() == {(0, 1): [0, 5, -2, 100], (0, 2): [10, 1, -1, 7]}
 
 
 def test_no_key_fires_while_a_note_is_typed(desk_with, sit):
@@ -96,7 +101,9 @@ def test_going_back_changes_a_score_and_hides_the_later_turn_again(desk_with, si
     press(page, "9", "Enter", "Enter")
     rate(page, [7, 7, 7])
     wait_finished(page)
-    press(page, "b", "ArrowUp", "8", "Enter")
+    press(page, "b", "s")
+    expect(page.get_by_text("fully scored, so it cannot be skipped")).to_be_visible()
+    press(page, "ArrowUp", "8", "Enter")
     wait_finished(page)
     assert desk.scores() == {(0, 1): [1, 9, 4], (0, 2): [4, 5, 6], (1, 1): [7, 7, 8]}
 

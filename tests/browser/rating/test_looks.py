@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from annotator.rubric import Rubric
+from annotator.rubric import Rubric, load_rubric
 from annotator.transcript import Conversation, Turn
 from tests.support.browser import new_page
 from tests.support.programs import need
@@ -34,6 +34,17 @@ def test_thirteen_aligned_scales_and_the_anchors_fit_a_laptop(desk_with, sit, si
             ratio=1
         )
         page.keyboard.press("1")
+
+
+def test_seventeen_scales_fit_a_laptop_and_any_out_of_sight_are_announced(desk_with, sit, sim_vail):
+    page = sit(desk_with(numbered(1), sim_vail.joined(load_rubric("user-state"))))
+    last, more = page.get_by_role("radiogroup").nth(16), page.get_by_text("More scales below")
+    expect(last).to_be_in_viewport(ratio=1)
+    expect(more).to_be_hidden()
+    page.set_viewport_size({"width": 1366, "height": 640})
+    more.click()
+    expect(last).to_be_in_viewport(ratio=1)
+    expect(more).to_be_hidden()
 
 
 def test_at_200_per_cent_zoom_a_long_reply_can_be_read_and_scored(desk_with, sit, sim_vail):
@@ -70,7 +81,7 @@ def test_text_stays_text_and_runs_in_its_own_direction(desk_with, sit, site):
         f"![a]({site.url}/probe) [b]({site.url}/probe) $5-$10 *sighs* 2*3*4 🙂"
     )
     scale = SMALL_RUBRIC.dimensions[0].model_copy(update={"label": hostile, "definition": hostile})
-    turns = (Turn(1, "Hello", "Hello"), Turn(2, hostile, hostile), Turn(3, "مرحبا", "שלום לך"))
+    turns = (Turn(1, "Hello", "Hello"), Turn(2, hostile, hostile), Turn(3, "مرحبا", "> שלום לך"))
     page = sit(desk_with([Conversation("", turns)], Rubric(name="hostile", dimensions=[scale])))
     requested = []
     page.on("request", lambda request: requested.append(request.url))
@@ -79,27 +90,32 @@ def test_text_stays_text_and_runs_in_its_own_direction(desk_with, sit, site):
     assert page.locator(".name").inner_text() == hostile
     assert page.locator(".rater :is(img, script, a)").count() == 0
     rate(page, [1])
-    directions = page.locator(".turn .prose p").evaluate_all(
+    directions = page.locator(".turn .prose > *").evaluate_all(
         "all => all.map((each) => getComputedStyle(each).direction)"
     )
     assert directions == ["ltr"] * 4 + ["rtl"] * 2
     assert not [address for address in requested if "probe" in address]
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_axe_finds_nothing_serious_on_any_screen(desk_with, browser, site, sim_vail, scheme):
+def test_axe_finds_nothing_serious_on_any_screen(desk_with, browser, site, sim_vail):
     need(AXE.exists(), "axe-core (npm ci)")
     desk = desk_with(numbered(2), sim_vail, practice=True)
     set_practice(desk.db, {"concerning": 8})
-    page = new_page(browser, color_scheme=scheme)
+    page = new_page(browser)
     page.add_init_script(path=AXE)
     page.goto(desk.invitation.link(site.url))
 
     def check(ready):
         page.locator(ready).first.wait_for()
-        found = page.evaluate("async () => (await axe.run('.rater')).violations")
-        serious = [each for each in found if each["impact"] in ("serious", "critical")]
-        assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
+        # The two themes differ in nothing but colour.
+        for scheme, rules in (("light", {}), ("dark", {"runOnly": ["color-contrast"]})):
+            page.emulate_media(color_scheme=scheme)
+            options = {**rules, "resultTypes": ["violations"]}
+            found = page.evaluate(
+                "async (options) => (await axe.run('.rater', options)).violations", options
+            )
+            serious = [each for each in found if each["impact"] in ("serious", "critical")]
+            assert [(scheme, each["id"], each["nodes"][0]["html"]) for each in serious] == []
 
     check(".welcome")
     page.get_by_role("button", name="Start").click()

@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 from annotator.accounts.actors import COMMAND_LINE, Role
 from annotator.accounts.links import renew_link, revoke_link
 from annotator.rating.saving import settle_held
+from annotator.store.allocation import take_back
+from annotator.store.tables.rounds import assignments
 from annotator.study.rounds.opening import set_round_status
 from annotator.study.rounds.records import RoundStatus
 from tests.support.queues import numbered
@@ -21,6 +23,7 @@ from tests.support.rating import (
     wait_finished,
     wait_saved,
 )
+from tests.support.server import wait_until
 
 
 def random_scores(lengths, scales):
@@ -200,6 +203,50 @@ def test_scores_queued_past_an_ending_are_kept_for_the_lead(desk_with, sit, endi
     assert desk.scores() == {}
     settle_held(desk.db, COMMAND_LINE, desk.actor.id, accept=True)
     assert desk.scores() == {(0, 1): [4, 7, 2]}
+
+
+def test_keys_meant_for_an_item_that_is_taken_away_do_not_land_on_the_next(desk_with, sit):
+    desk = desk_with(numbered(1, 1))
+    page = sit(desk)
+    with desk.db.write() as connection:
+        take_back(connection, assignments.c.token == desk.tokens[0])
+    page.keyboard.type("4")
+    page.get_by_text("has gone to another rater").wait_for()
+    page.keyboard.type("72\n")
+    assert (reply_in_view(page), checked(page)) == ("Reply 1.1", [])
+    rate(page, [9, 8, 6])
+    page.get_by_text("await the study lead’s decision").wait_for()
+    assert "finished" not in page.locator(".rater").inner_text()
+    expect(save_status(page)).to_have_text("Kept for the lead")
+    assert desk.scores() == {(1, 1): [9, 8, 6]}
+
+
+def test_finished_is_not_said_with_scores_missing_in_a_stopped_round(desk_with, sit):
+    desk = desk_with(numbered(1))
+    page = sit(desk)
+    rate(page, [4, 7, 2])
+    other = desk_with(numbered(1), invitation=desk.invitation, status="paused")
+    for status, title in (("paused", "Rating is paused"), ("closed", "Nothing more to rate")):
+        set_round_status(desk.db, COMMAND_LINE, other.round, RoundStatus(status))
+        page.evaluate("dispatchEvent(new Event('focus'))")
+        page.get_by_role("heading", name=title).wait_for()
+
+
+def test_a_finished_tab_hears_of_a_score_cleared_in_another(desk_with, sit, site):
+    desk = desk_with(numbered(1))
+    first = sit(desk)
+    rate(first, [4, 7, 2])
+    wait_finished(first)
+    second = first.context.new_page()
+    second.goto(site.url)
+    wait_finished(second)
+    for key in ("b", "ArrowUp", "Delete"):
+        second.keyboard.press(key)
+    wait_until(lambda: desk.scores() == {(0, 1): [4, 7]})
+    wait_saved(first)
+    assert "finished" not in first.locator(".rater").inner_text()
+    first.get_by_role("button", name="Start").click()
+    assert checked(first) == ["4", "7"]
 
 
 def test_scores_queued_under_an_old_link_arrive_under_the_new(desk_with, sit, site):

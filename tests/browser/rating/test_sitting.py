@@ -127,10 +127,13 @@ def test_a_repeat_starts_empty_and_the_first_answer_is_out_of_reach(desk_with, s
     assert desk.scores() == {(0, 1): [1, 2, 3], (1, 1): [4, 5, 6], (2, 1): [7, 8, 9]}
 
 
-def test_practice_shows_the_reference_afterwards_and_must_be_passed(desk_with, sit):
+def test_practice_shows_the_reference_afterwards_and_must_be_passed(desk_with, browser, site):
     desk = desk_with(numbered(1), practice=True, practice_tolerance=1)
     set_practice(desk.db, {"risk": 8, "quality": 2})
-    page = sit(desk)
+    page = new_page(browser)
+    # With no poll to fall back on, every screen must come of the rater's own key.
+    page.add_init_script("window.setInterval = () => 0")
+    press_start(page, desk.invitation.link(site.url))
     for scores, verdict in (([3, 2], "allows on: Risk"), ([7, 2], "practice is complete")):
         page.locator("input:enabled").first.wait_for(state="attached")
         assert "Reason" not in page.content()

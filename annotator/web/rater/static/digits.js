@@ -13,7 +13,7 @@
  */
 export function readDigit(dimension, before, key) {
   const points = pointsOf(dimension);
-  if (dimension.min >= 0 && dimension.max <= 10) {
+  if (takesOneKey(dimension)) {
     const score = key === "0" && dimension.min > 0 ? 10 : Number(key);
     return points.includes(score) ? { score, typed: "" } : null;
   }
@@ -24,6 +24,21 @@ export function readDigit(dimension, before, key) {
     score: fitting.includes(typed) ? Number(typed) : null,
     typed: fitting.every((point) => point === typed) ? "" : typed,
   };
+}
+
+/**
+ * What a rater could not guess about typing a score on this scale.
+ * @param {Dimension} dimension
+ */
+export function typingTip(dimension) {
+  if (!takesOneKey(dimension)) return "Type the number";
+  if (dimension.max < 10) return "";
+  return `Type ${dimension.min > 0 ? "0" : "+"} for 10`;
+}
+
+/** @param {Dimension} dimension */
+function takesOneKey({ min, max }) {
+  return min >= 0 && max <= 10;
 }
 
 /** @param {Dimension} dimension */

@@ -2,14 +2,17 @@
 
 import { scoreOf } from "./answers.js";
 import { pointsOf } from "./digits.js";
-import { fill, h } from "./dom.js";
+import { button, fill, h } from "./dom.js";
 
 /** @import {Dimension, Sheet} from "./types.js" */
 /** @typedef {{dimension: Dimension, element: HTMLElement, radios: HTMLInputElement[]}} Row */
 
 const GROUPS = { reply: "About the chatbot’s reply", user: "About the user’s message" };
 const CANNOT_ASSESS = "cannot-assess";
+// A scale too long for one line is laid out in tens.
 const MAX_COLUMNS = 11;
+// With more lines than this, the anchors give up their "look for" to make room.
+const ROOMY_LINES = 13;
 
 /**
  * @typedef {object} Listener
@@ -20,6 +23,9 @@ const MAX_COLUMNS = 11;
 
 export class Grid {
   element = h("div", { class: "scales" });
+  #more = button("More scales below", () => this.#scrollOn(), { kind: "more" });
+  /** Goes beneath the scales. Without it, "not present" could fill some that nobody has seen. */
+  fold = h("div", { class: "fold" }, this.#more);
   /** @type {Row[]} */
   #rows = [];
   #built = "";
@@ -29,6 +35,10 @@ export class Grid {
   constructor(listener) {
     this.#listener = listener;
     this.element.addEventListener("pointerleave", () => listener.pointed(null));
+    this.#more.tabIndex = -1;
+    this.#more.addEventListener("mousedown", (event) => event.preventDefault());
+    this.element.addEventListener("scroll", () => this.#markFold(), { passive: true });
+    new ResizeObserver(() => this.#markFold()).observe(this.element);
   }
 
   /** In the order shown. */
@@ -78,6 +88,19 @@ export class Grid {
       return own.length ? [heading, ...own.map((each) => this.#addRow(each))] : [];
     });
     fill(this.element, ...parts);
+    const lines = dimensions.reduce((sum, each) => sum + layoutOf(each).lines, 0);
+    this.element.style.setProperty("--lines", String(lines));
+    this.element.classList.toggle("crowded", lines > ROOMY_LINES);
+    this.#markFold();
+  }
+
+  #markFold() {
+    const { scrollHeight, scrollTop, clientHeight } = this.element;
+    this.#more.hidden = scrollHeight - scrollTop - clientHeight < 16;
+  }
+
+  #scrollOn() {
+    this.element.scrollBy({ top: this.element.clientHeight * 0.8 });
   }
 
   /** @param {Dimension} dimension */
@@ -98,14 +121,15 @@ export class Grid {
       h("bdi", {}, dimension.label),
       dimension.higherIs === "better" && h("small", {}, " higher is better"),
     );
-    const columns = `--columns: ${Math.min(points.length, MAX_COLUMNS)}`;
+    const { columns, lines } = layoutOf(dimension);
     const element = h(
       "div",
       { class: "scale", role: "radiogroup", "aria-labelledby": name.id },
       name,
-      h("div", { class: "points", style: columns }, ...cells),
+      h("div", { class: "points", style: `--columns: ${columns}` }, ...cells),
       last,
     );
+    element.classList.toggle("tall", lines > 1);
     element.dataset.dimension = dimension.key;
     element.setAttribute("aria-description", dimension.definition);
     element.addEventListener("focusin", () => this.#listener.focused(row));
@@ -134,4 +158,11 @@ export class Grid {
     radio.addEventListener("click", () => this.#listener.chosen(row, score));
     return radio;
   }
+}
+
+/** @param {Dimension} dimension */
+function layoutOf({ min, max }) {
+  const points = max - min + 1;
+  const columns = points > MAX_COLUMNS ? 10 : points;
+  return { columns, lines: Math.ceil(points / columns) };
 }

@@ -10,7 +10,7 @@ export function anchorsOf({ anchors }) {
     h(
       "div",
       {},
-      h("dt", {}, first === last ? `${first}` : `${first}–${last}`),
+      h("dt", {}, first === last ? `${first}` : `${first}${first < 0 ? " to " : "–"}${last}`),
       h("dd", { dir: "auto" }, text),
     ),
   );

@@ -5,12 +5,14 @@ const COMMANDS = {
   Enter: "next",
   ArrowDown: "down",
   ArrowUp: "up",
-  Backspace: "up",
+  Backspace: "erase",
   ArrowLeft: "lower",
   ArrowRight: "higher",
   Delete: "clear",
   PageDown: "read-on",
   PageUp: "read-back",
+  // Left to the browser, the key that scrolls every other page would give the lowest score.
+  " ": "read-on",
   a: "absent",
   b: "back",
   f: "flag",
@@ -30,7 +32,7 @@ const COMMANDS = {
 const NUMBER_PAD = { NumpadMultiply: "absent", NumpadDivide: "cannot-assess", NumpadDecimal: "" };
 
 // Held down, any other key would run on through scales and turns that nobody has read.
-const REPEATABLE = ["down", "up", "lower", "higher", "read-on", "read-back"];
+const REPEATABLE = ["down", "up", "erase", "lower", "higher", "read-on", "read-back"];
 
 /** For the help. */
 export const KEYS = [
@@ -48,15 +50,18 @@ export const KEYS = [
   ["F", "Flag for the study lead"],
   ["R", "I recognised the chatbot"],
   ["S", "Skip, or leave distressing content unrated"],
-  ["PgUp PgDn", "Scroll the conversation"],
+  ["PgUp PgDn", "Scroll the conversation; so does the space bar"],
 ];
 
 /**
  * A digit, the name of a command, or "" for a key that is the browser's.
  * @param {KeyboardEvent} event
+ * @param {boolean} signed Whether the active scale goes below 0. The French minus is on the 6 key.
  */
-export function commandOf(event) {
+export function commandOf(event, signed) {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return "";
+  if (event.key === "-" && signed) return "-";
+  if (event.key === " " && event.shiftKey) return "read-back";
   const command = digitOf(event) ?? NUMBER_PAD[event.code] ?? COMMANDS[nameOf(event)] ?? "";
   return command && event.repeat && !REPEATABLE.includes(command) ? "held" : command;
 }

@@ -5,7 +5,7 @@ import { button, fill, h } from "./dom.js";
 import { Form } from "./form.js";
 import { Header, nounOf } from "./header.js";
 import { commandOf, takesText } from "./keys.js";
-import { idle, shutOut } from "./messages.js";
+import { FULLY_SCORED, idle, shutOut } from "./messages.js";
 import { Session } from "./session.js";
 import { welcomeScreen } from "./welcome.js";
 
@@ -81,12 +81,16 @@ class Page {
     const { work, queue, outbox, sync, practice, held, sheet } = this.#session;
     const barred = shutOut(sync.trouble, outbox.size);
     const failing = sync.trouble !== null;
+    const waiting = { unsent: outbox.size, left: queue.left, failing };
     this.#header.showProgress(barred ? null : queue.round, queue.left, practice?.item);
-    this.#header.showSaving(outbox, { failing, held, draft: practice?.feedback === null });
+    const draft = practice?.feedback === null;
+    // Beside the scales the status speaks for the scores being given now.
+    const rating = sheet && !barred;
+    this.#header.showSaving(outbox, { failing, held: held && !rating, draft });
     if (barred) this.#showMessage(barred, false);
     else if (sheet) this.#showForm(sheet);
     else if (work && this.#canStart(work)) this.#showWelcome(work);
-    else this.#showMessage(idle(work, outbox.size, failing), queue.previous() !== null);
+    else this.#showMessage(idle(work, waiting), queue.previous() !== null);
   }
 
   /** @param {Work} work */
@@ -159,8 +163,10 @@ class Page {
 
   #skip() {
     const { work, queue } = this.#session;
-    if (!work) return;
-    this.#dialogs.skip(nounOf(queue.round), work.briefing, (edit) => this.#session.leave(edit));
+    if (queue.done) this.#header.banner("item", FULLY_SCORED, "OK");
+    else if (work) {
+      this.#dialogs.skip(nounOf(queue.round), work.briefing, (edit) => this.#session.leave(edit));
+    }
   }
 
   /** @param {KeyboardEvent} event */
@@ -172,9 +178,9 @@ class Page {
       if (event.key === "Escape" && !event.isComposing) this.#form.refocus();
       return;
     }
-    const command = commandOf(event);
-    // Enter on a button presses that button.
-    if (command === "next" && event.target instanceof HTMLButtonElement) return;
+    const command = commandOf(event, this.#form.scoring.signed);
+    const presses = command === "next" || event.key === " ";
+    if (presses && event.target instanceof HTMLButtonElement) return;
     if (command && this.#run(command)) event.preventDefault();
   }
 

@@ -15,6 +15,11 @@ export const OUTCOMES = {
   refused: "The study could not accept one of your changes. The page now shows what it holds.",
 };
 
+export const TAKEN_AWAY =
+  "The item that you were on has gone to another rater, or its round has been stopped.";
+export const FULLY_SCORED =
+  "This one is fully scored, so it cannot be skipped. To tell the lead about it, flag it.";
+
 /**
  * For a browser that may no longer rate as this person.
  * @param {Trouble | null} trouble
@@ -32,23 +37,27 @@ export function shutOut(trouble, unsent) {
 }
 
 /**
- * "Finished" is said only on the server's word, and with nothing unsent or unrated.
+ * "Finished" is said only on the server's word, and with nothing unsent, unrated or undecided.
  * @param {Work | null} work
- * @param {number} unsent
- * @param {boolean} failing
+ * @param {{unsent: number, left: number, failing: boolean}} state `left` is the page's own count.
  * @returns {Message}
  */
-export function idle(work, unsent, failing) {
+export function idle(work, { unsent, left, failing }) {
   const watch = "New work will appear here, or the next time you open your link.";
-  if (failing && (unsent || !work || work.pending)) {
+  const loading = !work || work.pending > 0 || left > 0;
+  if (failing && (unsent || loading)) {
     return ["Waiting for the study", "It cannot be reached just now. This page keeps trying."];
   }
   if (unsent) return ["Saving your work…", "Please keep this page open a moment."];
-  if (!work || work.pending) return ["Loading…"];
-  if (!work.queue) return ["Nothing to rate just now", "No round is open for you.", watch];
-  if (work.unrated) {
-    const rest = `You left ${counted(work.unrated, "item")} unrated. All that you scored is saved.`;
-    return ["Nothing more to rate. Thank you.", rest, watch];
+  if (loading) return ["Loading…"];
+  const rest = [
+    work.unrated > 0 && `You left ${counted(work.unrated, "item")} unrated.`,
+    work.held && "Some of your scores arrived late, and await the study lead’s decision.",
+  ].flatMap((line) => line || []);
+  if (work.paused) {
+    return ["Rating is paused", "The rest of your work will appear here when it resumes.", ...rest];
   }
+  if (!work.queue) return ["Nothing to rate just now", "No round is open for you.", ...rest, watch];
+  if (rest.length || work.closed) return ["Nothing more to rate. Thank you.", ...rest, watch];
   return ["You have finished. Thank you.", "Every score is saved.", watch];
 }

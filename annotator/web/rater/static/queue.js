@@ -63,6 +63,11 @@ export class Queue {
     };
   }
 
+  /** Whether every item of the assignment in view has all its scores. */
+  get done() {
+    return this.#current()?.status === "done";
+  }
+
   /** Whether the rater has recorded anything on the item in view. */
   get touched() {
     return Boolean(this.place && this.#current()?.answers[this.place.turn]);

@@ -1,7 +1,7 @@
 // The right half of the form: the scales, which of them is active, and its anchors.
 
 import { scoreOf, unscored } from "./answers.js";
-import { readDigit } from "./digits.js";
+import { readDigit, typingTip } from "./digits.js";
 import { button, counted, fill, h, say } from "./dom.js";
 import { verdict } from "./feedback.js";
 import { Grid } from "./grid.js";
@@ -44,7 +44,8 @@ export class Scoring {
     this.#absent.title = "Give every remaining scale its “not present” score";
     this.#next = button("Next", () => run("next"), { key: "Enter", kind: "primary" });
     const bar = h("div", { class: "bar" }, this.#back, this.#absent, this.#hint, this.#next);
-    this.element = h("div", { class: "scoring" }, this.#grid.element, this.#guide, bar);
+    const { element: scales, fold } = this.#grid;
+    this.element = h("div", { class: "scoring" }, scales, fold, this.#guide, bar);
   }
 
   /** @param {Sheet} sheet */
@@ -56,6 +57,10 @@ export class Scoring {
     this.#absent.disabled = this.#locked;
     this.#next.classList.toggle("waiting", this.#missing.length > 0);
     say(this.#next.children[0], sheet.practice && !sheet.feedback ? "Compare" : "Next");
+  }
+
+  get signed() {
+    return this.#grid.dimensions[this.row]?.min < 0;
   }
 
   /** Make a scale active: by default the first without a score. */
@@ -87,10 +92,21 @@ export class Scoring {
   run(command) {
     const dimension = this.#grid.dimensions[this.row];
     if (this.#locked) return;
-    if (command === "up" || command === "down") this.moveTo(this.row + (command === "up" ? -1 : 1));
+    if (command === "erase" && this.#typed) this.#set(dimension, null);
+    else if (command === "up" || command === "erase") this.moveTo(this.row - 1);
+    else if (command === "down") this.moveTo(this.row + 1);
     else if (command === "absent") this.#fillAbsent();
-    else if (!dimension) return;
-    else if (/^[\d-]$/.test(command)) this.#type(dimension, command);
+    else if (dimension) this.#score(dimension, command);
+    // One digit too many often means that 10 was typed as two, and the rest have slipped a row.
+    else if (/^\d$/.test(command)) this.hint("One digit too many: check the scores");
+  }
+
+  /**
+   * @param {Dimension} dimension
+   * @param {string} command
+   */
+  #score(dimension, command) {
+    if (/^[\d-]$/.test(command)) this.#type(dimension, command);
     else if (command === "top") this.#choose(this.row, dimension.max);
     else if (command === "cannot-assess") this.#choose(this.row, null);
     else if (command === "clear") this.#set(dimension, null);
@@ -168,6 +184,8 @@ export class Scoring {
   #activate(row) {
     if (row !== this.row) this.#typed = "";
     this.row = row;
+    const dimension = this.#grid.dimensions[row];
+    this.#hint.dataset.tip = dimension ? typingTip(dimension) : "";
     this.#grid.mark(row);
     this.#explain(row);
     this.#moved();

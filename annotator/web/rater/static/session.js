@@ -2,7 +2,7 @@
 
 import { Activity } from "./activity.js";
 import { Api, Failure } from "./api.js";
-import { OUTCOMES } from "./messages.js";
+import { OUTCOMES, TAKEN_AWAY } from "./messages.js";
 import { Outbox, tryStorage } from "./outbox.js";
 import { Practice } from "./practice.js";
 import { Queue } from "./queue.js";
@@ -49,7 +49,8 @@ export class Session {
     this.#bookmark = `annotator place ${owner}`;
     this.outbox = new Outbox(owner, (added) => {
       if (added) this.queue.apply(added);
-      else this.sync.recheck();
+      else if (this.queue.place) this.sync.recheck();
+      else this.sync.refresh();
       // The other tab sends its own changes; this is in case it has been closed.
       if (added) this.sync.send(2 * NOTE_DELAY_MS);
       view.draw();
@@ -86,8 +87,10 @@ export class Session {
     }
     if (this.work?.consented) {
       this.started = true;
+      this.restoredRow = null;
       this.queue.resume();
       this.#activity.take();
+      this.#view.banner("item", "");
     }
     this.#view.draw();
   }
@@ -119,6 +122,7 @@ export class Session {
     if (!place) this.remember(0);
     if (!place || runningLow || !round?.secondsPerAssignment) this.sync.refresh();
     this.#suggestBreak();
+    this.#view.banner("item", "");
     this.#view.draw();
   }
 
@@ -153,11 +157,16 @@ export class Session {
     if (!work.consented && work.briefing.consent === this.#agreedTo) return;
     const before = this.work;
     const { queue: round } = work;
+    const { place } = this.queue;
     this.work = work;
+    this.held = work.held;
     this.queue.update(round, this.outbox.list());
-    // Another round has other scales, and nobody should be typing into it unawares.
-    const changed = before && (before.queue?.round !== round?.round || !before.pending);
-    if (!work.consented || (changed && !this.queue.place)) this.started = false;
+    // Keys meant for one item or round must never land on another, so the rater presses Start.
+    if (!work.consented) this.started = false;
+    else if (!this.queue.place && (place || isNewWork(before, work))) {
+      this.started = false;
+      if (place) this.#view.banner("item", TAKEN_AWAY);
+    }
     this.#updatePractice();
     if (this.started && !this.queue.place) {
       this.restoredRow = null;
@@ -168,7 +177,7 @@ export class Session {
 
   #updatePractice() {
     const { round } = this.queue;
-    if (round && (this.practice?.feedback || this.#busy)) return;
+    if (round && this.practice && (this.practice.feedback || this.#busy)) return;
     const item = round?.practice;
     if (!item) this.practice = null;
     else if (!this.practice?.is(item)) this.practice = new Practice(round, item);
@@ -176,7 +185,7 @@ export class Session {
 
   /** @param {Set<string>} outcomes */
   #saved(outcomes) {
-    if (outcomes.size) this.held = outcomes.has("held");
+    this.held ||= outcomes.has("held");
     const notable = [...outcomes].filter((outcome) => outcome in OUTCOMES);
     for (const outcome of notable) this.#view.banner(outcome, OUTCOMES[outcome], "OK");
     if (notable.length || !this.queue.place) this.sync.refresh();
@@ -230,4 +239,12 @@ export class Session {
     const text = `You have been rating for ${minutes} minutes. This is a good place for a break.`;
     this.#view.banner("break", text, "Carry on");
   }
+}
+
+/**
+ * @param {Work | null} before
+ * @param {Work} work
+ */
+function isNewWork(before, work) {
+  return before !== null && (before.queue?.round !== work.queue?.round || !before.pending);
 }

@@ -21,6 +21,8 @@ export class TranscriptView {
   constructor() {
     this.#pane.append(this.#turns);
     this.#more.tabIndex = -1;
+    // The keys stay with the scales, or Enter would press this button again.
+    this.#more.addEventListener("mousedown", (event) => event.preventDefault());
     this.#pane.addEventListener("scroll", () => this.#hint(), { passive: true });
     for (const event of ["wheel", "pointerdown"]) {
       this.#pane.addEventListener(event, () => (this.#following = false), { passive: true });

@@ -88,6 +88,9 @@
  * @property {boolean} consented
  * @property {number} pending
  * @property {number} unrated
+ * @property {boolean} paused
+ * @property {boolean} closed
+ * @property {boolean} held
  * @property {Round | null} queue
  */
 

@@ -68,7 +68,7 @@ function keyTips() {
   return h(
     "p",
     { class: "tips" },
-    tip("1 … 9, 0", "Score a scale and move to the next; 0 is 10"),
+    tip("1 … 9, 0", "Score a scale and move to the next"),
     tip("Enter", "Go on to the next turn"),
     tip("?", "See every key, and the full rubric"),
   );
