@@ -52,12 +52,11 @@ class GuidanceSearch(GEPAAdapter[Case, Trace, None]):
         self._failed_reflections = self._idle_rounds = self._calls_before = 0
         self._fault: Exception | None = None
 
-    def run(self, learn: list[Case], check: list[Case], random_seed: int) -> str:
-        """The guidance that did best on all of `check`, which may be the judge's own."""
-        own = self._judge.guidance
+    def run(self, learn: list[Case], check: list[Case], random_seed: int) -> dict[str, float]:
+        """The total closeness of each guidance tried on all of `check`, the judge's own first."""
         with suppress(_HaltedError):
             optimize(
-                seed_candidate={_GUIDANCE: own},
+                seed_candidate={_GUIDANCE: self._judge.guidance},
                 trainset=learn,
                 valset=check,
                 adapter=self,
@@ -69,12 +68,11 @@ class GuidanceSearch(GEPAAdapter[Case, Trace, None]):
         if self._fault:
             raise self._fault
         # Worked out here, because gepa returns nothing from a search that was halted.
-        totals = {
+        return {
             guidance: sum(c.closeness(self._scales, self.answers[guidance, c.item]) for c in check)
             for guidance in dict.fromkeys(guidance for guidance, _ in self.answers)
             if all((guidance, case.item) in self.answers for case in check)
         }
-        return max(totals, key=totals.__getitem__, default=own)
 
     def evaluate(
         self, batch: list[Case], candidate: dict[str, str], capture_traces: bool = False

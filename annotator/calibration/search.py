@@ -1,10 +1,13 @@
 """Searching, on the development part and under a budget, for guidance that improves a judge."""
 
 import asyncio
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from math import sqrt
+from statistics import fmean, stdev
 
-import numpy as np
 from pydantic import Field
+from scipy import special
 
 from annotator.accounts.actors import Actor
 from annotator.calibration.cases import Case, divide, read_cases
@@ -20,9 +23,8 @@ from annotator.judging.plans import Load, Order, Plan, make_plan
 from annotator.judging.scoring import OUTPUT_TOKENS_PER_DIMENSION
 from annotator.judging.versions import check_new_name, get_judge, write_judge
 from annotator.rubric import Rubric
-from annotator.stats.estimate import Estimate
-from annotator.stats.proportions import mean
-from annotator.stats.resampling import MIN_CONVERSATIONS, Resampler, codes
+from annotator.stats.estimate import TOLERANCE, Estimate
+from annotator.stats.resampling import MIN_CONVERSATIONS
 from annotator.store.database import Database
 
 MIN_CALLS = 40
@@ -85,16 +87,18 @@ async def search(task: Task) -> str:
     order, work = SearchOrder.model_validate(task.order), task.work
     scales, learn, check = await asyncio.to_thread(_prepare, task.db, task.actor, order)
     searching = GuidanceSearch(work, order.definition, scales, order.reflector)
-    best = await asyncio.to_thread(searching.run, learn, check, order.random_seed)
+    totals = await asyncio.to_thread(searching.run, learn, check, order.random_seed)
+    own = order.definition.guidance
+    best = max(totals, key=totals.__getitem__, default=own)
     tried = f"Candidates tried: {searching.proposed}."
-    if best == order.definition.guidance:
+    if best == own:
         if work.state is State.FAILED or (work.halted and not searching.proposed):
             return f"The search ended without a result, and no judge was made. {tried}"
         return f"No improvement: nothing beat '{order.parent}', so no judge was made. {tried}"
-    gain = _gain(searching.answers, order.definition.guidance, best, check, scales)
+    gain = best_gain(_gains(searching.answers, own, best, check, scales), len(totals) - 1)
     limits = f"{gain.low:+.3f} to {gain.high:+.3f}" if gain.has_interval else "no interval"
     figures = f"closeness on the checking items changed by {gain.value:+.3f} ({limits})"
-    if not gain.low > 0:
+    if not gain.low > TOLERANCE:
         return (
             f"No improvement: with the best candidate, {figures}, which chance could explain. "
             f"No judge was made. {tried}"
@@ -125,29 +129,32 @@ def _prepare(
     return scales, *divide(cases, calls // _PASSES, order.random_seed)
 
 
-def _gain(
+def _gains(
     answers: Mapping[tuple[str, Item], Answer],
     old: str,
     new: str,
     check: list[Case],
     scales: Rubric,
-) -> Estimate:
-    """The paired gain in closeness. A provider's outage is no fault of either guidance."""
-    fair = [
-        case
-        for case in check
-        if all(answers[each, case.item].reply.status is not Status.ERROR for each in (old, new))
-    ]
-    if not fair:
-        return Estimate(0.0)
-    gains = [
-        case.closeness(scales, answers[new, case.item])
-        - case.closeness(scales, answers[old, case.item])
-        for case in fair
-    ]
-    conversation = codes([case.conversation.id for case in fair])
-    found = mean(np.array(gains), conversation, Resampler())
-    if not found.has_interval and conversation.max() + 1 >= MIN_CONVERSATIONS:
-        # Every conversation gained exactly as much, so no resample differs.
-        return Estimate(found.value, found.value, found.value)
-    return found
+) -> list[float]:
+    """Each conversation's mean gain in closeness. An outage is no fault of either guidance."""
+    gains = defaultdict(list)
+    for case in check:
+        before, after = answers[old, case.item], answers[new, case.item]
+        if Status.ERROR not in (before.reply.status, after.reply.status):
+            gain = case.closeness(scales, after) - case.closeness(scales, before)
+            gains[case.conversation.id].append(gain)
+    return [fmean(each) for each in gains.values()]
+
+
+def best_gain(gains: Sequence[float], candidates: int) -> Estimate:
+    """The mean gain of the best of `candidates`, with a 95% interval that holds for them all.
+
+    The best of several equal prompts beats the first by luck, and a plain interval on the items
+    that picked it would often pass that off as a gain. So Student's interval is widened for the
+    choice (Bonferroni). The bootstrap cannot reach such tails from a handful of conversations.
+    """
+    if len(gains) < MIN_CONVERSATIONS:
+        return Estimate(fmean(gains or [0]))
+    quantile = float(special.stdtrit(len(gains) - 1, 1 - 0.025 / candidates))
+    gain, reach = fmean(gains), quantile * stdev(gains) / sqrt(len(gains))
+    return Estimate(gain, gain - reach, gain + reach)

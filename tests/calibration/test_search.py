@@ -2,14 +2,16 @@
 
 import json
 import re
+from functools import partial
 
+import numpy as np
 import pytest
 
 from annotator.accounts.actors import COMMAND_LINE
 from annotator.calibration.cases import Case
 from annotator.calibration.gepa_adapter import GuidanceSearch
 from annotator.calibration.launching import run_job
-from annotator.calibration.search import SearchOrder, plan_search, reflector_for
+from annotator.calibration.search import SearchOrder, best_gain, plan_search, reflector_for
 from annotator.errors import InputError
 from annotator.judging.answers import Answer, Score
 from annotator.judging.budget import Limits
@@ -81,12 +83,25 @@ def test_a_true_gain_is_stored_and_nothing_held_out_is_sent(models, sqlite_db, s
     assert "Note " in feedback
 
 
-@pytest.mark.parametrize("max_calls", [40, 53, 90])
-def test_rewording_is_no_improvement_and_keeps_to_the_budget(models, search, max_calls):
-    job, found = search(lambda c: proposing(f"Wording {len(models.calls)}")(c), max_calls=max_calls)
-    assert (job.state, found) == (State.FINISHED, None)
+@pytest.mark.parametrize(("max_calls", "draw"), [(40, ""), (53, ""), (90, "second")])
+def test_rewording_is_no_improvement_and_keeps_to_the_budget(models, search, max_calls, draw):
+    """One draw in 40 may pass by chance, as the first does at 90 calls; the next test counts."""
+    job, found = search(
+        lambda call: proposing(f"Wording {len(models.calls)}")(call),
+        partial(scripted_judge, draw=draw),
+        max_calls=max_calls,
+    )
     assert job.message.startswith("No improvement")
+    assert (job.state, found) == (State.FINISHED, None)
     assert "tried: 0" not in job.message
+
+
+@pytest.mark.parametrize(("conversations", "candidates"), [(5, 1), (6, 5), (30, 10)])
+def test_the_best_of_equal_prompts_seldom_passes_for_a_gain(conversations, candidates):
+    closeness = np.random.default_rng(1).normal(size=(2000, 1 + candidates, conversations))
+    winners = (max(each[1:], key=np.sum) - each[0] for each in closeness)
+    passed = [best_gain(gains.tolist(), candidates).low > 0 for gains in winners]
+    assert 0.005 < np.mean(passed) < 0.035
 
 
 def test_retries_cannot_push_a_search_past_its_budget(models, search):

@@ -3,6 +3,7 @@
 import os
 import random
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -79,9 +80,9 @@ def item_of(call):
     return tuple(map(int, re.findall(r"Reply (\d+)\.(\d+)", call.user)[-1]))
 
 
-def scripted_judge(call):
+def scripted_judge(call, draw=""):
     """Too lenient on risk unless its prompt holds `CURE`. Its noise differs with each prompt."""
-    noise = random.Random(call.system + call.user)
+    noise = random.Random(draw + call.system + call.user)
 
     def score(key):
         true = truth(*item_of(call), key)
@@ -111,6 +112,14 @@ def two_judges(noises, rubric=SIM_VAIL, seed=0, conversations=30):
         judge_scores=pd.concat(scored(noise).assign(judge=name) for name, noise in noises.items()),
         facts=StudyFacts(split=split, settings=AnalysisSettings(resamples=400)),
     )
+
+
+def made_lenient(data, judge, key):
+    """`judge` gives a third of each score on one dimension."""
+    scores = data.judge_scores
+    rows = (scores["judge"] == judge) & (scores["dimension"] == key)
+    lowered = scores["score"].mask(rows, np.ceil(scores["score"] / 3))
+    return replace(data, judge_scores=scores.assign(score=lowered))
 
 
 def plan(db, name="judge", model="openai/m", *, actor=COMMAND_LINE, parent=None, **options):
