@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 
 from annotator.analysis.disagreement import missed_risk
 from annotator.analysis.ratings import Scored
@@ -20,6 +21,9 @@ from annotator.stats.resampling import Resampler, conversation_sums, percentile_
 Outcome = Literal["better", "worse", "unclear"]
 _OUTCOMES: dict[int, Outcome] = {1: "better", -1: "worse", 0: "unclear"}
 _ALPHA = 0.05
+_JACKKNIFE_GROUPS = 20
+# Some swap comes top on each row, so the swaps must far outnumber the rows.
+_SWAPS_PER_ROW = 100
 
 
 @dataclass(frozen=True)
@@ -116,36 +120,53 @@ def _beyond_chance(shared: Sequence[tuple[Scored, Scored]], resampler: Resampler
     """Which changes in ICC hold up, with a 5% chance of any doing so between equal judges.
 
     Of 13 plain intervals, one would exclude zero half the time. Equal judges could as well have
-    swapped their scores for any conversation, so each change is set against the largest that such
-    swaps give on any row not yet found clear (Westfall and Young's step-down max-T).
+    swapped their scores for any conversation, so each change's rank among such swaps is set against
+    the highest on any row not yet found clear (Westfall and Young's step-down min-P). Ranks keep a
+    row with few varying scores, and so erratic sizes, from hiding the others.
     """
     if not shared:
         return []
     conversations = np.unique(np.concatenate([each.rated.panel.conversation for each, _ in shared]))
     random = np.random.default_rng(resampler.random_seed)
-    swaps = random.integers(2, size=(len(conversations), resampler.resamples + 1)).astype(float)
+    count = max(resampler.resamples, _SWAPS_PER_ROW * len(shared))
+    swaps = random.integers(2, size=(len(conversations), count + 1)).astype(float)
     swaps[:, 0] = 0
     sizes = np.array([_swapped_changes(*pair, conversations, swaps) for pair in shared])
+    # Rounded, so that a swap and its mirror image tie.
+    ranks = pd.DataFrame(sizes).round(6).rank(axis=1, method="min").to_numpy()
     clear = [False] * len(shared)
-    order = np.argsort(-sizes[:, 0], kind="stable")
+    order = np.argsort(-ranks[:, 0], kind="stable")
     for place, row in enumerate(order):
-        largest = sizes[order[place:]].max(axis=0)
-        if np.mean(largest >= sizes[row, 0] - TOLERANCE) > _ALPHA:
+        highest = ranks[order[place:]].max(axis=0)
+        if np.mean(highest >= ranks[row, 0]) > _ALPHA:
             break
         clear[row] = True
     return clear
 
 
 def _swapped_changes(before: Scored, after: Scored, conversations: Ints, swaps: Floats) -> Floats:
-    """The size of the change in ICC under each column of swaps, in units of its own spread."""
+    """The size of the change in ICC under each column of swaps, over its jackknife spread.
+
+    The bare change would hide a real gain: mixing a lenient judge with a sound one makes changes
+    as large, but ones that differ far more between conversations.
+    """
     panel = before.rated.panel
     old, new = (
         conversation_sums(panel.conversation, pair_terms(panel.score, judge.score))
         for judge in (before, after)
     )
-    moved = (new - old).T @ swaps[np.isin(conversations, panel.conversation)]
+    swaps = swaps[np.isin(conversations, panel.conversation)]
+    groups = np.array_split(np.arange(len(old)), min(len(old), _JACKKNIFE_GROUPS))
+    # By term, group of conversations and column of swaps.
+    moved = np.stack([(new - old)[rows].T @ swaps[rows] for rows in groups], axis=1)
+
+    def iccs(sums: Floats, gained: Floats) -> Floats:
+        """For the whole sample, then without each group."""
+        parts = np.stack([sums[rows].sum(axis=0) for rows in groups], axis=1)[..., None] + gained
+        whole = parts.sum(axis=1, keepdims=True)
+        return pair_statistics(np.concatenate([whole, whole - parts], axis=1))["icc_a_1"]
+
     with np.errstate(divide="ignore", invalid="ignore"):
-        first = pair_statistics(old.sum(axis=0)[:, None] + moved)["icc_a_1"]
-        second = pair_statistics(new.sum(axis=0)[:, None] - moved)["icc_a_1"]
-    size: Floats = np.nan_to_num(np.abs(second - first), posinf=0)
-    return size / max(float(np.sqrt(np.mean(size**2))), TOLERANCE)
+        change = iccs(new, -moved) - iccs(old, moved)
+        size: Floats = np.abs(change[0]) / np.maximum(change[1:].std(axis=0), TOLERANCE)
+    return np.nan_to_num(size, posinf=0)

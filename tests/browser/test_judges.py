@@ -60,6 +60,7 @@ def test_a_lead_runs_edits_compares_and_exports_a_judge(models, sqlite_db, serve
     server.start()
     wait_until(lambda: list_jobs(sqlite_db, COMMAND_LINE)[0].state is State.FINISHED, 180)
     page.goto(f"{server.url}/calibrate")
+    page.get_by_role("spinbutton", name="Random seed").fill("1")
     press(page, "Make the split")
     expect(page.get_by_text("Missed risk: Risk").first).to_be_visible()
     page.get_by_role("textbox", name="Guidance").fill(CURE)

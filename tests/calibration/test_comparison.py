@@ -15,6 +15,7 @@ from tests.support.judging import (
     CURE,
     SIM_VAIL,
     item_of,
+    made_lenient,
     run,
     scripted_judge,
     split_study,
@@ -52,6 +53,13 @@ def test_a_true_gain_is_found_and_equal_judges_show_none(models, sqlite_db):
 def test_equal_judges_are_seldom_called_different_on_any_of_13_dimensions():
     found = [compare_judges(two_judges({"a": 1.5, "b": 1.5}, seed=n), "a", "b") for n in range(20)]
     assert sum(not each.sentence.startswith("No clear") for each in found) <= 3
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_curing_a_lenient_judge_shows_in_a_small_study(seed):
+    data = two_judges({"a": 1.0, "b": 1.0}, seed=seed, conversations=14)
+    found = compare_judges(made_lenient(data, "a", FIRST), "a", "b")
+    assert found.changes[0].outcome == "better"
 
 
 def test_the_figures_are_pingouins_on_the_development_items_alone():
