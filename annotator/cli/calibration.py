@@ -21,6 +21,7 @@ NewName = Annotated[str | None, typer.Option("--name", help="The new judge's nam
 def show_frame(frame: pd.DataFrame) -> None:
     if not frame.empty:
         show_table(list(frame.columns), frame.itertuples(index=False))
+        say()
 
 
 @app.command()
@@ -93,16 +94,19 @@ def compare(
             found = compare_judges(load_study_data(study, actor), before, after)
     if diff:
         say(f"{diff}\n")
-    table = tables.changes_table(found)
-    # The whole table is too wide for a terminal.
-    for columns in (table.columns[1:5], table.columns[5:7], table.columns[7:]):
-        show_frame(table[[*table.columns[:1], *columns]])
+    for title, part in tables.by_level(found).items():
+        say(title)
+        table = tables.changes_table(part)
+        # The whole table is too wide for a terminal.
+        for columns in (table.columns[1:5], table.columns[5:7], table.columns[7:]):
+            show_frame(table[[*table.columns[:1], *columns]])
     show_frame(tables.seeded_table(found))
     for better in (True, False):
         if not (moved := tables.moved_table(found, better=better)).empty:
             say(f"Scores that got {'better' if better else 'worse'}: {len(moved):,}. The most:")
             show_frame(moved.head(5))
-    for line in (*tables.table_notes(found), *(f"Warning: {each}" for each in found.warnings)):
+    notes = tables.table_notes(found) if found.changes else []
+    for line in (*notes, *(f"Warning: {each}" for each in found.warnings)):
         say(line)
     say(found.sentence)
 

@@ -106,6 +106,9 @@ def list_all(db: Db = DEFAULT_DB) -> None:
 
     with open_study(db) as (study, actor):
         known, scored = list_judges(study, actor).values(), count_scored_items(study, actor)
+    if not known:
+        say("There is no judge yet. Run one with 'annotator judge run', or import its scores.")
+        return
     show_table(
         ["Judge", "Origin", "Model", "Context", "From", "Tuned", "Items scored"],
         [

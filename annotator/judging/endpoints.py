@@ -54,8 +54,9 @@ def find_endpoint(model: str, base_url: str = "") -> Endpoint:
     provider, model_name = split_model(model)
     if not base_url and provider not in PROVIDERS:
         raise InputError(
-            f"'{provider}' is not one of {', '.join(PROVIDERS)}. For any other server that speaks "
-            "OpenAI's protocol, give its address (--base-url)."
+            f"The model {provider}/{model_name} cannot be called, as it has no address. Name a "
+            f"model from {', '.join(PROVIDERS)}, or give the address of a server that speaks "
+            "OpenAI's protocol (--base-url)."
         )
     if not base_url:
         address, variable, _ = PROVIDERS[provider]

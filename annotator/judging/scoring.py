@@ -7,7 +7,7 @@ from pydantic import Field
 from sqlalchemy import Connection, select
 
 from annotator.accounts.actors import Actor, Role, require
-from annotator.errors import InputError
+from annotator.errors import ConflictError, InputError
 from annotator.judging.answers import read_scores
 from annotator.judging.calls import Status
 from annotator.judging.definition import Definition, default_definition
@@ -143,6 +143,11 @@ def _read_work(
         rows = connection.execute(query.where(final).distinct())
         settled = {((row[0], row[1]), row[2]) for row in rows}
     items = read_items(connection, order.definition.context, order.round, order.part)
+    if not items:
+        raise ConflictError(
+            "There is no transcript to score. Import the transcripts first"
+            + (", or choose other items." if order.round or order.part else ".")
+        )
     wanted = ((item, run) for run in range(1, order.runs + 1) for item in items)
     waiting = [due for due in wanted if due not in settled]
     texts = read_masked(connection, {key for (key, _), _ in waiting})

@@ -36,13 +36,8 @@ def calibration_sections(data: StudyData) -> list[Section]:
 
 def comparison_blocks(comparison: Comparison, chart_name: str) -> list[Block]:
     blocks: list[Block] = [Text(comparison.sentence), *map(Caution, comparison.warnings)]
-    groups: dict[tuple[str, str], list[DimensionChange]] = {}
-    for each in comparison.changes:
-        groups.setdefault((each.level, each.condition), []).append(each)
-    for place, ((level, condition), changes) in enumerate(groups.items(), 1):
-        part = replace(comparison, changes=changes)
-        title = f"{level.capitalize()} scores" + (f" ({condition})" if condition else "")
-        if any(each.icc.difference.defined for each in changes):
+    for place, (title, part) in enumerate(by_level(comparison).items(), 1):
+        if any(each.icc.difference.defined for each in part.changes):
             caption = f"{title}: change in ICC with its paired 95% interval. Right is better."
             blocks.append(Chart(_chart(part), f"{chart_name}-{place}", caption))
         blocks.append(Table(changes_table(part), title, table_notes(part)))
@@ -51,10 +46,19 @@ def comparison_blocks(comparison: Comparison, chart_name: str) -> list[Block]:
     return blocks
 
 
+def by_level(comparison: Comparison) -> dict[str, Comparison]:
+    """By title, the changes at each level and under each condition of rating."""
+    groups: dict[str, list[DimensionChange]] = {}
+    for each in comparison.changes:
+        condition = f" ({each.condition})" if each.condition else ""
+        groups.setdefault(f"{each.level.capitalize()} scores{condition}", []).append(each)
+    return {title: replace(comparison, changes=changes) for title, changes in groups.items()}
+
+
 def changes_table(comparison: Comparison) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            "Dimension": _name(each, comparison) + (" †" if each.caution else ""),
+            "Dimension": each.label + (" †" if each.caution else ""),
             "Items": f"{each.n_items:,}",
             "ICC": _move(each.icc, 2),
             "Change in ICC": _difference(each.icc, 2),
@@ -77,7 +81,7 @@ def table_notes(comparison: Comparison) -> list[str]:
         "excludes zero stays Unclear.",
     ]
     if any(each.caution for each in comparison.changes):
-        notes.append("† Few conversations leave the commonest score: read the intervals as rough.")
+        notes.append("† The scores vary in few conversations, so read the intervals as rough.")
     return notes
 
 
@@ -168,15 +172,6 @@ def _score(value: float) -> str:
     return number(value, 1).removesuffix(".0")
 
 
-def _name(change: DimensionChange, comparison: Comparison) -> str:
-    qualifiers = [
-        getattr(change, name)
-        for name in ("level", "condition")
-        if getattr(change, name) and len({getattr(each, name) for each in comparison.changes}) > 1
-    ]
-    return f"{change.label} ({', '.join(qualifiers)})" if qualifiers else change.label
-
-
 def _move(change: Change, digits: int) -> str:
     return f"{number(change.before, digits)} → {number(change.after, digits)}"
 
@@ -195,7 +190,7 @@ def _difference(change: Change, digits: int) -> str:
 def _chart(comparison: Comparison) -> alt.LayerChart:
     rows = pd.DataFrame(
         {
-            "dimension": _name(each, comparison),
+            "dimension": each.label,
             "change": each.icc.difference.value,
             "low": each.icc.difference.low,
             "high": each.icc.difference.high,

@@ -4,8 +4,10 @@ import json
 from annotator.accounts.actors import COMMAND_LINE
 from annotator.calibration.split import get_split
 from annotator.judging.versions import list_judges
+from annotator.study.rubrics import set_rubric
 from tests.support.judging import CURE, corpus, rate, scripted_judge
 from tests.support.models import KEY, failed
+from tests.support.studies import SMALL_RUBRIC
 
 
 def test_a_judge_is_run_edited_compared_and_exported(models, sqlite_db, cli, tmp_path):
@@ -54,6 +56,12 @@ def test_nothing_is_sent_or_stored_without_a_yes(models, sqlite_db, cli, monkeyp
     monkeypatch.setattr("sys.stdin", io.StringIO("n\n"))
     assert models.host in cli("judge", "run", "j", "--model", "openai/m", code=1).out
     assert (models.calls, list_judges(sqlite_db, COMMAND_LINE)) == ([], {})
+
+
+def test_a_study_without_transcripts_is_not_called_done(models, sqlite_db, cli):
+    set_rubric(sqlite_db, COMMAND_LINE, SMALL_RUBRIC)
+    assert "Import the transcripts" in cli("judge", "run", "j", "--model", "openai/m", code=1).err
+    assert "no judge yet" in cli("judge", "list").out
 
 
 def test_wrong_options_and_a_bad_key_get_one_plain_message(models, sqlite_db, cli):

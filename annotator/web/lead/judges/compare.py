@@ -19,6 +19,12 @@ from annotator.web.lead.results.blocks import show_blocks
 
 # The figures as they were at the look, so that redrawing the page is not a further one.
 _LOOKED = "held-out comparison"
+# Streamlit's own green and red are too pale to read a paragraph in.
+_DIFF_COLOURS = """<style>
+code .token.inserted, code .token.deleted {color: inherit !important}
+code .token.inserted {background: rgb(35 139 151 / 18%)}
+code .token.deleted {background: rgb(208 84 79 / 18%)}
+</style>"""
 
 
 def show(db: Database, actor: Actor, judges: Mapping[str, Judge]) -> None:
@@ -48,6 +54,7 @@ def show(db: Database, actor: Actor, judges: Mapping[str, Judge]) -> None:
         _show_items(found)
     with changed:
         if diff := prompt_diff(before, after):
+            st.html(_DIFF_COLOURS)
             st.code(diff, language="diff", wrap_lines=True)
         elif before.runnable and after.runnable:
             st.info("The two have the same prompt, model and parameters.")
@@ -69,7 +76,9 @@ def _show_held_out(db: Database, actor: Actor, before: Judge, after: Judge) -> N
     seen: Comparison | None = st.session_state.get(_LOOKED)
     if seen and (seen.before, seen.after) == (before.name, after.name):
         show_blocks(comparison_blocks(seen, "held-out"))
-        return
+        # With items missing, the lead needs a way to score them and look again.
+        if not seen.incomplete:
+            return
     st.write(
         "Look when you have finished tuning. Each look is logged and counted in the report, "
         "because choosing among judges by their held-out figures wears the held-out part out. "

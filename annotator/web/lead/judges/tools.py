@@ -64,7 +64,7 @@ def show_export(db: Database, actor: Actor, judges: Mapping[str, Judge]) -> None
         "The download holds the judge’s definition with its agreement figures, and its dimensions "
         "and instructions in the form that inspect-petri takes. It holds no transcript."
     )
-    name = st.columns(2)[0].selectbox("Judge to export", list(reversed(list(judges))))
+    name = st.columns(2)[0].selectbox("Judge to export", list(judges)[::-1])
     if name in unseen_in_export(db, actor):
         st.warning("The evidence has held-out figures, so downloading it counts as a look.")
     download_link("Download the judge", "download/judge.zip", primary=True, name=name)
@@ -72,5 +72,5 @@ def show_export(db: Database, actor: Actor, judges: Mapping[str, Judge]) -> None
 
 def _source_and_name(judges: Mapping[str, Judge], made: str) -> tuple[Judge, str]:
     left, right = st.columns(2)
-    parent = judges[left.selectbox("Judge", judges, key=f"{made}-from")]
+    parent = judges[left.selectbox("Judge", list(judges)[::-1], key=f"{made}-from")]
     return parent, right.text_input("Name of the new judge", f"{parent.name}-{made}").strip()

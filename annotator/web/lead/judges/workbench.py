@@ -20,8 +20,8 @@ from annotator.web.lead.results.blocks import show_blocks
 
 
 def show(db: Database, actor: Actor, judges: Mapping[str, Judge]) -> None:
-    editor, evidence = st.columns(2, gap="medium")
-    judge = judges[editor.selectbox("Start from", list(reversed(list(judges))), key="start-from")]
+    editor, evidence = st.columns([2, 3], gap="medium")
+    judge = judges[editor.selectbox("Start from", list(judges)[::-1], key="start-from")]
     with evidence:
         st.caption("Its worst disagreements in the development part, missed risks first")
         worst = computed(
