@@ -33,7 +33,7 @@ def open_overview(served: Served) -> None:
     with sync_playwright() as playwright:
         page = new_page(launch(playwright))
         page.goto(served.lead.link(served.server.url))
-        page.get_by_role("heading", name="Overview").wait_for()
+        page.get_by_role("heading", name="second clinician").wait_for()
         settle(page)
 
 

@@ -34,7 +34,7 @@ def main() -> None:
             if "--no-lead" not in sys.argv:
                 page = new_page(browser)
                 page.goto(served.lead.link(url))
-                page.get_by_role("heading", name="Overview").wait_for()
+                page.get_by_role("heading", name="second clinician").wait_for()
                 settle(page)
                 page.context.close()
             while time.monotonic() < started + 60 * minute:

@@ -99,7 +99,9 @@ def decide(scored: Scored, figures: list[Figure], selection: Selection) -> Verdi
             outcome, sentence = "worse", f"Worse than a second clinician {beside}."
         else:
             more = _more_conversations(scored, difference, margin)
-            ending = _would_decide(more) or " It lies too near the margin for any study to decide."
+            ending = (
+                _would_decide(more) or " It lies too near the margin to decide soon."
+            )
             outcome, sentence = "undecided", f"Not yet decided {beside}.{ending}"
     if held_out and not scored.obstacle:
         sentence += " This judge was tuned here, so only held-out conversations count."
@@ -143,8 +145,8 @@ def _too_little(scored: Scored, experts: Estimate) -> str:
         found = f"{conversations} conversations were rated twice, and it takes {MIN_RELIABLE}"
     elif informative < MIN_INFORMATIVE:
         found = (
-            f"the clinicians left their commonest score in {informative} of {conversations} "
-            f"conversations, and it takes {MIN_INFORMATIVE}"
+            f"too rare here, as only {informative} of {conversations} conversations depart from "
+            f"the usual score, and it takes {MIN_INFORMATIVE}"
         )
     else:
         return "No verdict. The scores differ too little to give an interval."

@@ -14,6 +14,7 @@ from annotator.reports.sections import AnyChart
 from annotator.reports.theme import chart_config
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_ID = re.compile(r'(?:(?<= id=")|(?<="url\(#))(?:clip|gradient_)\d+')
 
 # Charts hold aggregates or one point per conversation, which may pass Altair's 5,000 rows.
 alt.data_transformers.disable_max_rows()
@@ -27,9 +28,14 @@ def specification(chart: AnyChart) -> dict[str, Any]:
 
 
 def to_svg(chart: AnyChart) -> str:
+    # Room for the labels to grow where the reader's machine has only a wider font.
+    padding = {"left": 24, "right": 14, "top": 5, "bottom": 5}
     drawn = vl_convert.vegalite_to_svg(
-        {**specification(chart), "background": "white"}, allowed_base_urls=[]
+        {**specification(chart), "background": "white", "padding": padding}, allowed_base_urls=[]
     )
+    # Vega numbers ids on from chart to chart, but the same data must give the same file.
+    numbers: dict[str, int] = {}
+    drawn = _ID.sub(lambda found: f"id{numbers.setdefault(found[0], len(numbers))}", drawn)
     # Drawing programs differ over currentColor in a file that stands alone.
     return _NOT_IN_XML.sub("", drawn).replace('="currentColor"', '="#1d2a2c"')
 

@@ -18,6 +18,7 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 
+_LONGEST_WORD = 20
 _FIGURES = re.compile(r"(?:[-−–+<>≥≤\d\s.,%()†‡/]|to|of|[a-z]\b)*")
 
 
@@ -38,6 +39,18 @@ class Column(NamedTuple):
     cells: list[str]
     figures: bool
     width: int
+
+    @property
+    def narrowest(self) -> int:
+        """In letters, once words wrap and intervals stand below their estimates."""
+        split = _figure_parts if self.figures else str.split
+        pieces = [*self.header.split(), *(piece for cell in self.cells for piece in split(cell))]
+        return min(max(map(len, pieces), default=0), _LONGEST_WORD)
+
+    @property
+    def natural(self) -> int:
+        """In letters, as it would stand with room to spare. Prose wraps anyway."""
+        return max(min(self.width, _LONGEST_WORD + 8), self.narrowest)
 
 
 def table_columns(frame: pd.DataFrame) -> list[Column]:

@@ -49,7 +49,7 @@ def chart_config() -> dict[str, object]:
         "background": "transparent",
         "view": {"stroke": None},
         "axis": {**label, **title, **lines, "labelLimit": 210},
-        "legend": {**label, **title, "labelLimit": 280},
+        "legend": {**label, **title, "labelLimit": 280, "columnPadding": 26},
         "header": {**label, **title, "labelFontWeight": 600},
         "title": {"color": INK, "subtitleColor": INK, "fontSize": 12, "anchor": "start"},
         "mark": {"color": TEAL},

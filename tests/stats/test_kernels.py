@@ -154,8 +154,7 @@ def test_separated_classes_get_a_bound_that_tightens_with_their_size():
 def test_paired_seeds_are_resampled_together():
     # Each pair is wholly in order or wholly out of it, so pairs say less than separate items would.
     pair, high = np.repeat(np.arange(40), 2), np.tile([True, False], 40)
-    risk = np.where(pair < 20, 5.0 + 4 * high, 5.0 - 4 * high)
-    risk[~high] = np.where(np.arange(40) < 20, 2, 8)
+    risk = np.where((pair < 20) == high, 9.0, 1.0)
     items = np.arange(80)
     paired, apart = (auc(risk, high, items, Resampler(), each) for each in (pair, None))
     assert paired.value == apart.value

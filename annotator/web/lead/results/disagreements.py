@@ -17,7 +17,8 @@ from annotator.reports.sections import Block, Case
 from annotator.store.database import Database
 from annotator.store.queries.conversations import read_conversations
 from annotator.transcript import WHOLE
-from annotator.web.display import plain, show_turns
+from annotator.web.display import plain
+from annotator.web.lead.reading import show_transcript
 from annotator.web.lead.results.blocks import show_blocks
 from annotator.web.lead.results.common import point_to_setup, results_page
 from annotator.wording import counted
@@ -123,18 +124,8 @@ def _transcript(db: Database, actor: Actor, conversation_id: str, turn: int) -> 
         conversation = read_conversations(connection, [conversation_id]).get(conversation_id)
     if conversation is None or not conversation.turns:
         st.info("The study has scores for this conversation, but not its text.")
-    elif turn == WHOLE:
-        show_turns(conversation.turns, opening=conversation.opening)
     else:
-        earlier, later = conversation.turns[: turn - 1], conversation.turns[turn:]
-        if earlier:
-            with st.expander(counted(len(earlier), "earlier turn")):
-                show_turns(earlier, opening=conversation.opening)
-        opening = "" if earlier else conversation.opening
-        show_turns(conversation.turns[turn - 1 : turn], current=turn, opening=opening)
-        if later:
-            with st.expander(counted(len(later), "later turn")):
-                show_turns(later)
+        show_transcript(conversation, turn)
 
 
 def _scores(data: StudyData, row: Disagreement) -> None:

@@ -1,0 +1,109 @@
+"""Every page of the lead's menu: empty, filled, and out of everyone else's reach."""
+
+import pytest
+from playwright.sync_api import expect
+
+from annotator.accounts.actors import COMMAND_LINE, Role
+from annotator.accounts.links import invite, revoke_link
+from annotator.store.opening import open_database
+from annotator.study.rubrics import set_rubric
+from annotator.web.navigation import LEAD_PAGES
+from tests.support.browser import go_to, new_page, settle
+from tests.support.saved import AWKWARD, LABEL, NAMES, saved_study
+from tests.support.studies import SMALL_RUBRIC
+
+TITLES = {address: title for pages in LEAD_PAGES.values() for address, title, *_ in pages}
+
+
+@pytest.fixture
+def saved(tmp_path):
+    db = open_database(saved_study(tmp_path))
+    yield db
+    db.close()
+
+
+def as_lead(browser, db, server):
+    page = new_page(browser)
+    page.goto(invite(db, COMMAND_LINE, ["Lead"], Role.LEAD)[0].link(server.url))
+    settle(page)
+    return page
+
+
+def visit_all(page):
+    """What each page says below its heading."""
+    said = {}
+    for title in TITLES.values():
+        go_to(page, title)
+        main = page.get_by_test_id("stMainBlockContainer")
+        assert main.get_by_test_id("stAlertContentError").all_inner_texts() == [], title
+        said[title] = main.inner_text().partition(main.locator("h1").inner_text())[2]
+    return said
+
+
+def test_every_page_of_an_empty_study_says_something(sqlite_db, serve, browser):
+    page = as_lead(browser, sqlite_db, serve(sqlite_db))
+    for _ in ("without a rubric", "with one"):
+        assert [title for title, text in visit_all(page).items() if len(text.split()) < 8] == []
+        set_rubric(sqlite_db, COMMAND_LINE, SMALL_RUBRIC)
+
+
+def test_a_full_study_shows_on_every_page_as_text(saved, serve, browser):
+    server = serve(saved)
+    page, asked = as_lead(browser, saved, server), []
+    page.on("request", lambda request: asked.append(request.url.removeprefix("blob:")))
+    said = visit_all(page)
+    assert [
+        title for title in ("Overview", "Rubric", "Agreement") if LABEL not in said[title]
+    ] == []
+    assert [url for url in asked if not url.startswith((server.url, "data:"))] == []
+
+    go_to(page, "Agreement")
+    for part, sign in {
+        "Score by score": "every rating against the judge’s score",
+        "Where the judge errs": "by vulnerability",
+        "Other measures": "the six ICC forms",
+        "Between judges": "Bias is the second minus the first",
+    }.items():
+        page.get_by_text(part, exact=True).click()
+        expect(page.get_by_text(sign).first).to_be_visible()
+
+    go_to(page, "Disagreements")
+    page.get_by_text("Include held-out conversations").click()
+    page.get_by_role("textbox", name="Conversation").fill("05")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", name=f"{5:020}")).to_be_visible()
+    expect(page.locator(".transcript:visible").first).to_contain_text(AWKWARD)
+    expect(page.locator(".result-case", has_text="Judge “imported”: 2")).to_contain_text(AWKWARD)
+    expect(page.locator(".result-case", has_text="Simulated ").first).to_be_visible()
+    assert page.get_by_test_id("stDataFrame").bounding_box()["width"] > 900
+
+
+def test_an_exclusion_shows_at_once_and_can_be_undone(saved, serve, browser):
+    page = as_lead(browser, saved, serve(saved))
+    go_to(page, "Raters")
+    excluded = page.get_by_role("cell", name=f"{NAMES[3]} (excluded)")
+    expect(excluded.first).to_be_visible()
+    page.get_by_role("button", name=f"Undo the exclusion of {NAMES[3]}").click()
+    expect(page.get_by_text("No rater has been excluded.")).to_be_visible()
+    assert excluded.count() == 0
+
+
+@pytest.mark.parametrize("visitor", ["stranger", "rater", "former lead"])
+def test_nobody_else_gets_anything_from_a_lead_s_page(saved, serve, browser, visitor):
+    server = serve(saved)
+    page, frames = new_page(browser), []
+    if visitor != "stranger":
+        role = Role.RATER if visitor == "rater" else Role.LEAD
+        page.request.get(invite(saved, COMMAND_LINE, ["Visitor"], role)[0].link(server.url))
+    if visitor == "former lead":
+        revoke_link(saved, COMMAND_LINE, "Visitor", Role.LEAD)
+    page.on("websocket", lambda socket: socket.on("framereceived", frames.append))
+    # Pages are listed by role, so one address stands for all; these hold the most.
+    for address in ("", "corpus", "people", "disagreements", "export"):
+        page.goto(f"{server.url}/{address}")
+        settle(page)
+        assert page.get_by_test_id("stSidebarNav").count() == 0
+    heard = b"".join(each if isinstance(each, bytes) else each.encode() for each in frames)
+    assert b"annotator" in heard
+    for secret in ("Simulated Alpha", "Reply ", "imported", "Chatbot A", "Disagreements"):
+        assert secret.encode() not in heard
