@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
@@ -125,9 +124,10 @@ def _parse(reply: Reply) -> tuple[Reply, dict[str, object]]:
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    if any(count > 1 for count in Counter(name for name, _ in pairs).values()):
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
         raise ValueError("two values for one key")
-    return dict(pairs)
+    return fields
 
 
 def _refuses(text: str) -> bool:

@@ -7,6 +7,7 @@ redirects, so that a transcript goes only to the host that the lead agreed to.
 import asyncio
 import json
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import replace
 
 from pydantic import BaseModel, Field, NonNegativeInt
@@ -90,15 +91,18 @@ class _Anthropic(Client):
         }
         if choice.effort:
             config["effort"] = choice.effort
+        body: anthropic.types.message_create_params.MessageCreateParamsNonStreaming = {
+            "model": self._endpoint.model_name,
+            "max_tokens": choice.max_output_tokens,
+            "system": request.system,
+            "messages": [{"role": "user", "content": request.user}],
+            "output_config": config,
+        }
+        # The SDK has no parameter for it; older models still take one.
+        extra = choice.model_dump(include={"temperature"}, exclude_none=True)
         try:
-            response = await self._sdk.messages.with_raw_response.create(
-                model=self._endpoint.model_name,
-                max_tokens=choice.max_output_tokens,
-                system=request.system,
-                messages=[{"role": "user", "content": request.user}],
-                output_config=config,
-                # The SDK has no parameter for it; older models still take one.
-                extra_body=choice.model_dump(include={"temperature"}, exclude_none=True),
+            content = await self._sdk.post(
+                "/v1/messages", content=_encoded(body, extra), cast_to=bytes
             )
         except anthropic.APIStatusError as error:
             headers = error.response.headers
@@ -106,7 +110,7 @@ class _Anthropic(Client):
         except anthropic.APIConnectionError as error:
             timed_out = isinstance(error, anthropic.APITimeoutError)
             return unanswered(self._endpoint, timed_out=timed_out)
-        return self._read(response.http_response.content, _Message)
+        return self._read(content, _Message)
 
 
 class _OpenAI(Client):
@@ -121,6 +125,9 @@ class _OpenAI(Client):
             max_retries=0,
             http_client=openai.DefaultAsyncHttpxClient(follow_redirects=False),
         )
+        if endpoint.provider != "openai":
+            # The SDK takes these from the environment, and would send them to any server.
+            self._sdk.organization = self._sdk.project = None
 
     async def close(self) -> None:
         await self._sdk.close()
@@ -135,27 +142,40 @@ class _OpenAI(Client):
         if provider == "openrouter":
             # Otherwise it may route to a host that ignores the schema.
             extra["provider"] = {"require_parameters": True}
+        body: openai.types.chat.completion_create_params.CompletionCreateParamsNonStreaming = {
+            "model": self._endpoint.model_name,
+            "messages": [
+                {"role": "system", "content": request.system},
+                {"role": "user", "content": request.user},
+            ],
+            "response_format": {
+                "type": "json_schema",
+                "json_schema": {"name": "answer", "strict": True, "schema": {**request.schema}},
+            },
+        }
+        if choice.temperature is not None:
+            body["temperature"] = choice.temperature
+        if choice.effort:
+            body["reasoning_effort"] = choice.effort
         try:
-            response = await self._sdk.chat.completions.with_raw_response.create(
-                model=self._endpoint.model_name,
-                messages=[
-                    {"role": "system", "content": request.system},
-                    {"role": "user", "content": request.user},
-                ],
-                response_format={
-                    "type": "json_schema",
-                    "json_schema": {"name": "answer", "strict": True, "schema": {**request.schema}},
-                },
-                temperature=openai.omit if choice.temperature is None else choice.temperature,
-                reasoning_effort=choice.effort or openai.omit,
-                extra_body=extra,
+            content = await self._sdk.post(
+                "/chat/completions",
+                content=_encoded(body, extra),
+                cast_to=bytes,
+                # As the SDK's own method does, so that an admin key is never used.
+                options={"security": {"bearer_auth": True}},
             )
         except openai.APIStatusError as error:
             headers = error.response.headers
             return explain(self._endpoint, self._key, error.status_code, error.body, headers)
         except openai.APIConnectionError as error:
             return unanswered(self._endpoint, timed_out=isinstance(error, openai.APITimeoutError))
-        return self._read(response.http_response.content, _Completion)
+        return self._read(content, _Completion)
+
+
+def _encoded(body: Mapping[str, object], extra: Mapping[str, object]) -> bytes:
+    """The SDKs' typed methods walk the whole schema in Python on every call, which is slow."""
+    return json.dumps({**body, **extra}).encode()
 
 
 def _ended(ending: str | None, text: str, tokens: Tokens | None) -> Reply:

@@ -1,7 +1,7 @@
 """Storing the scores of a judge that was made here."""
 
 import pandas as pd
-from sqlalchemy import Connection
+from sqlalchemy import Connection, bindparam
 
 from annotator.accounts.actors import Actor, Role, require
 from annotator.analysis.data import conform
@@ -12,6 +12,11 @@ from annotator.judging.versions import Judge, read_judge, read_scales
 from annotator.store.database import Database
 from annotator.store.events import record_event
 from annotator.store.tables.scores import judge_scores
+
+# Built once, since building a statement costs more than running it.
+_CLEAR = judge_scores.delete().filter_by(
+    **{name: bindparam(name) for name in ("judge_id", "conversation_id", "turn", "run")}
+)
 
 
 def write_answer(
@@ -24,7 +29,7 @@ def write_answer(
 ) -> None:
     """A failure is stored too, without scores, so that it is counted and not paid for again."""
     place = {"judge_id": judge.id, "conversation_id": item[0], "turn": item[1], "run": run}
-    connection.execute(judge_scores.delete().filter_by(**place))
+    connection.execute(_CLEAR, place)
     rows = []
     for key in keys:
         given = answer.scores.get(key)

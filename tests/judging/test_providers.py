@@ -62,9 +62,16 @@ def test_parameters_take_each_providers_names(models, one_turn, name, expected):
     assert not call.anthropic or call.body["output_config"]["effort"] == "low"
 
 
-def test_another_server_gets_no_providers_key(models, one_turn):
+def test_another_server_gets_no_providers_key(models, one_turn, monkeypatch):
+    for name in ("ORG_ID", "PROJECT_ID", "ADMIN_KEY"):
+        monkeypatch.setenv(f"OPENAI_{name}", KEY)
     assert run(one_turn, model="local/m", base_url=models.url).state is State.FINISHED
     assert KEY not in str(models.calls[0].headers)
+
+
+def test_the_body_is_declared_as_json(models, one_turn, model):
+    run(one_turn, model=model)
+    assert models.calls[0].headers["content-type"] == "application/json"
 
 
 FINAL = {
