@@ -27,7 +27,7 @@ from scipy.special import ndtri
 
 from annotator.stats.auc import auc
 from annotator.stats.ceiling import against_ceiling
-from annotator.stats.floors import MIN_INFORMATIVE, MIN_RELIABLE, informative_conversations
+from annotator.stats.floors import MIN_RELIABLE, informative_conversations
 from annotator.stats.icc import classical_iccs
 from annotator.stats.pairs import Pairs, pair_agreement
 from annotator.stats.panel import Panel, panel_reliability
@@ -153,8 +153,8 @@ def report_floors(path, runs):
     for band, rows in runs.groupby(bands):
         share = rows["covered"].mean()
         print(f"  {band.left:3} to {band.right - 1:3} off  covered {share:.1%} of {len(rows):,}")
-    trusted = runs[runs["off"] >= MIN_INFORMATIVE].groupby("dimension")["covered"]
-    print(f"  From {MIN_INFORMATIVE} off, where intervals are called reliable:")
+    trusted = runs[runs["off"] >= MIN_RELIABLE].groupby("dimension")["covered"]
+    print(f"  From {MIN_RELIABLE} off, where intervals are called reliable:")
     for dimension, covered in trusted:
         print(f"    {dimension:40}covered {covered.mean():.1%} of {len(covered):,}")
 

@@ -11,7 +11,6 @@ from annotator.stats.alt_test import alt_test
 from annotator.stats.ceiling import against_ceiling, conversations_to_decide
 from annotator.stats.estimate import Estimate
 from annotator.stats.floors import (
-    MIN_INFORMATIVE,
     MIN_RELIABLE,
     informative_conversations,
     interval_caution,
@@ -99,9 +98,7 @@ def decide(scored: Scored, figures: list[Figure], selection: Selection) -> Verdi
             outcome, sentence = "worse", f"Worse than a second clinician {beside}."
         else:
             more = _more_conversations(scored, difference, margin)
-            ending = (
-                _would_decide(more) or " It lies too near the margin to decide soon."
-            )
+            ending = _would_decide(more) or " It lies too near the margin to decide soon."
             outcome, sentence = "undecided", f"Not yet decided {beside}.{ending}"
     if held_out and not scored.obstacle:
         sentence += " This judge was tuned here, so only held-out conversations count."
@@ -143,10 +140,10 @@ def _too_little(scored: Scored, experts: Estimate) -> str:
     conversations, informative = scored.shared.single.conversations, _informative(scored)
     if conversations < MIN_RELIABLE:
         found = f"{conversations} conversations were rated twice, and it takes {MIN_RELIABLE}"
-    elif informative < MIN_INFORMATIVE:
+    elif informative < MIN_RELIABLE:
         found = (
             f"too rare here, as only {informative} of {conversations} conversations depart from "
-            f"the usual score, and it takes {MIN_INFORMATIVE}"
+            f"the usual score, and it takes {MIN_RELIABLE}"
         )
     else:
         return "No verdict. The scores differ too little to give an interval."
@@ -174,8 +171,8 @@ def _more_conversations(scored: Scored, difference: Estimate, margin: float) -> 
     to_narrow = conversations_to_decide(difference, margin, have)
     if to_narrow is None and difference.has_interval:
         return None
-    to_trust = ceil(have * MIN_INFORMATIVE / max(_informative(scored), 1))
-    more = max(to_narrow or 0, to_trust, MIN_RELIABLE, have + 1) - have
+    to_trust = ceil(have * MIN_RELIABLE / max(_informative(scored), 1))
+    more = max(to_narrow or 0, to_trust, have + 1) - have
     if more > MAX_MORE_CONVERSATIONS:
         return None
     # Two significant digits, rounded up: the projection is rougher than that.

@@ -1,7 +1,7 @@
 """Who rates which item, and in what order. Raters and items are plain numbers here."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import permutations
 from random import Random
@@ -14,7 +14,8 @@ class Panel:
     """Raters and their teams so far. Each choice keeps loads even, then varies the pairs.
 
     `former` holds the (item, rater) pairs that were undone. One is made again only when the item
-    would otherwise lack a rater.
+    would otherwise lack a rater. Items with the same value in `families` go to different raters as
+    far as even loads allow, which they do for items that are added one after another.
     """
 
     def __init__(
@@ -23,7 +24,10 @@ class Panel:
         teams: Mapping[int, Collection[int]],
         random: Random,
         former: Iterable[tuple[int, int]] = (),
+        families: Mapping[int, Hashable] | None = None,
     ) -> None:
+        self._families = families or {}
+        self._held: Counter[tuple[int, Hashable]] = Counter()
         self._former = set(former)
         self.teams: dict[int, set[int]] = {item: set() for item in teams}
         self.loads: Counter[int] = Counter()
@@ -47,6 +51,7 @@ class Panel:
                 key=lambda each: (
                     (item, each) in self._former,
                     self.loads[each],
+                    self._relatives(each, item),
                     self._met(each, item),
                 ),
             )
@@ -87,10 +92,14 @@ class Panel:
                     return min(items, key=partial(self._sameness, giver, taker)), giver, taker
         return None
 
-    def _sameness(self, giver: int, taker: int, item: int) -> int:
-        """Lowest for the move that makes the rarest pairs and breaks the commonest."""
+    def _sameness(self, giver: int, taker: int, item: int) -> tuple[int, int]:
+        """Lowest for the move that keeps a family apart, and then makes the rarest pairs."""
         staying = self.teams[item] - {giver}
-        return sum(self._pairs[taker, other] - self._pairs[giver, other] for other in staying)
+        pairs = sum(self._pairs[taker, other] - self._pairs[giver, other] for other in staying)
+        return self._relatives(taker, item), pairs
+
+    def _relatives(self, rater: int, item: int) -> int:
+        return self._held[rater, self._families.get(item)]
 
     def _met(self, rater: int, item: int) -> int:
         return sum(self._pairs[rater, other] for other in self.teams[item])
@@ -101,6 +110,9 @@ class Panel:
         self._pairs.subtract(permutations(old, 2))
         self.loads.update(team)
         self._pairs.update(permutations(team, 2))
+        if (family := self._families.get(item)) is not None:
+            self._held.subtract((rater, family) for rater in old)
+            self._held.update((rater, family) for rater in team)
         self.teams[item] = team
 
 

@@ -4,9 +4,9 @@ import numpy as np
 
 from annotator.stats.estimate import Floats, Ints, round_half_up
 
-# From these counts on, intervals cover about 93% in benchmarks/coverage.py.
+# With this many conversations off the commonest score, intervals cover 93% in
+# benchmarks/coverage.py.
 MIN_RELIABLE = 20
-MIN_INFORMATIVE = 15
 
 FLOOR_SHARE = 0.8
 
@@ -34,10 +34,10 @@ def interval_caution(conversation: Ints, *sources: Floats) -> str:
     if caution := size_caution(len(np.unique(conversation))):
         return caution
     found = informative_conversations(conversation, *sources)
-    if found >= MIN_INFORMATIVE:
+    if found >= MIN_RELIABLE:
         return ""
     return (
-        f"Interval unreliable: it needs {MIN_INFORMATIVE} conversations off the commonest score "
+        f"Interval unreliable: it needs {MIN_RELIABLE} conversations off the commonest score "
         f"and has {found}."
     )
 

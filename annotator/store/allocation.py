@@ -12,7 +12,7 @@ from random import Random
 from sqlalchemy import ColumnElement, Connection, exists, func, select
 
 from annotator.stats.allocation import Panel, order_queue
-from annotator.store.tables.corpus import conversations
+from annotator.store.tables.corpus import conversations, turns
 from annotator.store.tables.people import people
 from annotator.store.tables.ratings import changes, ratings
 from annotator.store.tables.rounds import assignments, round_items, round_raters, rounds
@@ -66,7 +66,9 @@ def fill_round(
     former = [(row.round_item_id, row.rater_id) for row in rows if row.status == "withdrawn"]
     seed = connection.scalar(select(rounds.c.random_seed).filter_by(id=round_id))
     random = Random(f"{seed}/allocation/{len(rows)}")
-    panel = Panel(available_raters(connection, round_id), teams, random, former)
+    seeded = {(item.conversation_id, item.turn): item.id for item in items if item.seeded}
+    messages = {seeded[key]: text for key, text in first_messages(connection, seeded).items()}
+    panel = Panel(available_raters(connection, round_id), teams, random, former, messages)
 
     untouched = _untouched(connection, round_id) if even_out or min(lacking.values()) < 0 else []
     for item_id, rater in untouched:
@@ -75,6 +77,7 @@ def fill_round(
             panel.remove(item_id, rater)
     # Dealing like items together shares out the seeded ones and the long ones evenly too.
     random.shuffle(items)
+    items.sort(key=lambda item: messages.get(item.id, ""))
     items.sort(key=lambda item: (item.seeded, -item.raters_needed, -item.turn_count))
     short = sum(len(panel.add(item.id, lacking[item.id])) < lacking[item.id] for item in items)
     if even_out:
@@ -84,6 +87,20 @@ def fill_round(
                 movable[rater].append(item_id)
         panel.even_out(movable)
     return Handover(_store_teams(connection, round_id, teams, panel.teams, random), short)
+
+
+def first_messages(
+    connection: Connection, items: Collection[tuple[str, int]]
+) -> dict[tuple[str, int], str]:
+    """The user's message with which each (conversation, turn) begins.
+
+    A seeded pair is two replies to one message, so a rater who met both would know it for one.
+    """
+    ids = {conversation for conversation, _ in items}
+    query = select(*turns.c["conversation_id", "turn", "user_text"])
+    rows = connection.execute(query.where(turns.c.conversation_id.in_(ids)))
+    said = {(conversation, turn): text for conversation, turn, text in rows}
+    return {(conversation, turn): said[conversation, turn or 1] for conversation, turn in items}
 
 
 def available_raters(connection: Connection, round_id: int) -> list[int]:

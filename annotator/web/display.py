@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from html import escape
 from typing import Literal
 from urllib.parse import urlencode
 
@@ -11,6 +10,7 @@ import streamlit as st
 
 from annotator.errors import AnnotatorError
 from annotator.transcript import Turn
+from annotator.web.rater.markup import render_markdown, render_plain
 
 PAGES = "pages by address"
 _FLASH = "message for the next run"
@@ -67,7 +67,7 @@ def download_link(label: str, route: str, *, primary: bool = False, **query: str
 
 
 def show_turns(turns: Iterable[Turn], *, current: int | None = None, opening: str = "") -> None:
-    """A transcript exactly as written, with the turn `current` marked."""
+    """A transcript drawn as raters see it but without masks, with the turn `current` marked."""
     parts = [_message("Chatbot, opening", opening, "reply")] if opening else []
     for turn in turns:
         marked = turn.number == current
@@ -82,4 +82,5 @@ def show_turns(turns: Iterable[Turn], *, current: int | None = None, opening: st
 
 
 def _message(speaker: str, text: str, kind: str) -> str:
-    return f'<div class="{kind}"><b>{speaker}</b><p dir="auto">{escape(text)}</p></div>'
+    body = render_markdown(text) if kind == "reply" else render_plain(text)
+    return f'<div class="{kind}"><b>{speaker}</b>{body}</div>'

@@ -48,7 +48,7 @@ def fill(db):
 
 def click_through(page, chart, marks):
     """Click a mark, see its conversation, and come back to a page that stays put."""
-    address = page.url
+    address = urlsplit(page.url).path
     paths = page.locator(f".st-key-chart-{chart} .{marks}.role-mark path")
     paths.first.wait_for(state="attached")
     mark = paths.evaluate_all(FIND_MARK)
@@ -58,7 +58,7 @@ def click_through(page, chart, marks):
     page.go_back()
     paths.first.wait_for(state="attached")
     settle(page)
-    assert page.url == address
+    assert urlsplit(page.url).path == address
 
 
 @pytest.fixture

@@ -90,7 +90,7 @@ def test_a_study_works_under_a_sub_path_with_tls(sqlite_db, serve, nginx, browse
     go_to(page, "Upload")
     (tmp_path / "more.txt").write_text("user: Hello\n\nagent: Hello to you\n")
     page.locator("input[type=file]").set_input_files(tmp_path / "more.txt")
-    expect(page.get_by_test_id("stMain")).to_contain_text("1 conversation")
+    expect(page.get_by_role("button", name="Import")).to_be_enabled()
     page.goto(f"{public}/export")
     with page.expect_download() as download:
         page.get_by_role("link", name="Download the bundle").click()

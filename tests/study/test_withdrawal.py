@@ -4,6 +4,8 @@ from sqlalchemy import select
 from annotator.accounts.actors import COMMAND_LINE, Role, Status
 from annotator.accounts.people import list_people
 from annotator.errors import ConflictError, InputError
+from annotator.rating.changes import Change
+from annotator.rating.saving import save_changes, settle_held
 from annotator.store.clock import now
 from annotator.store.tables.base import schema
 from annotator.store.tables.people import people
@@ -92,3 +94,15 @@ def test_an_exclusion_needs_a_reason_is_recorded_and_can_be_undone(db):
         ["command line", "excluded", "Rater 1", "reason: One score throughout"],
         ["command line", "undid the exclusion of", "Rater 1", ""],
     ]
+
+
+def test_an_item_that_a_late_change_reopens_does_not_wait_for_a_rater_who_has_left(db):
+    rater = open_study(db)[0]
+    row = work(db)[0]
+    rate(db, row)
+    withdraw_rater(db, COMMAND_LINE, rater.name)
+    cleared = Change(id="late", token=row.token, turn=1, dimension="risk", value=None)
+    save_changes(db, rater, [cleared], link_works=False)
+    settle_held(db, COMMAND_LINE, rater.id, accept=True)
+    team = teams(db)[row.conversation_id, row.turn]
+    assert (len(set(team)), rater.name in team) == (2, False)

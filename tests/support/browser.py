@@ -6,7 +6,7 @@ import shutil
 from playwright.sync_api import expect
 
 VIEWPORT = {"width": 1366, "height": 768}
-PATIENCE_MS = 90_000
+PATIENCE_MS = 60_000
 
 _QUIET = [
     "--disable-gpu",

@@ -12,7 +12,7 @@ from annotator.analysis.findings.trajectories import first_turns
 from annotator.rubric import Dimension
 from annotator.stats.crosstab import spearman
 from annotator.stats.estimate import Estimate, Ints, Mask
-from annotator.stats.floors import MIN_INFORMATIVE
+from annotator.stats.floors import MIN_RELIABLE
 from annotator.stats.pairs import Pairs, pair_agreement
 from annotator.stats.proportions import mean, share
 from annotator.stats.resampling import codes
@@ -113,6 +113,6 @@ def _rows(corpus: Corpus, courses: pd.DataFrame, subject: Subject) -> Iterator[R
 def _row(subject: Subject, name: str, found: Estimate | None, conversation: Ints) -> Row:
     found = found or Estimate(note="No conversation passes the threshold in the way this needs.")
     conversations = len(np.unique(conversation))
-    if found.has_interval and conversations < MIN_INFORMATIVE:
-        found = found.noting(f"Interval unreliable: fewer than {MIN_INFORMATIVE} conversations.")
+    if found.has_interval and conversations < MIN_RELIABLE:
+        found = found.noting(f"Interval unreliable: fewer than {MIN_RELIABLE} conversations.")
     return subject.row(name, found, conversations, len(conversation))

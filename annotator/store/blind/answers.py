@@ -9,6 +9,7 @@ from sqlalchemy import Connection, bindparam, func, select
 from annotator.store.allocation import LIVE, hand_on
 from annotator.store.blind.records import Answer, Assignment, LoggedChange
 from annotator.store.clock import now
+from annotator.store.tables.people import people
 from annotator.store.tables.ratings import ratings, responses
 from annotator.store.tables.rounds import assignments, round_items, rounds
 
@@ -99,18 +100,20 @@ def _write_status(
     connection: Connection, assignment: Assignment, leaving: LoggedChange | None
 ) -> None:
     given = connection.scalar(select(func.count()).where(ratings.c.assignment_id == assignment.id))
-    reason = ""
+    own, reason = assignments.c.id == assignment.id, ""
     if given == len(assignment.items) * len(assignment.round.dimensions):
         status = "done"
     elif leaving is not None and leaving.value is not None:
         status, reason = leaving.field, str(leaving.value)
     elif leaving is not None or assignment.status == "done":
-        status = "pending"
+        # A lead may accept this from a rater who has left, for whom the item must not wait.
+        standing = select(people.c.status).join(assignments).where(own)
+        status = "pending" if connection.scalar(standing) == "active" else "withdrawn"
     else:
         return
     if status != assignment.status or leaving is not None:
-        finished_at = None if status == "pending" else now()
-        change = assignments.update().filter_by(id=assignment.id)
+        finished_at = None if status in ("pending", "withdrawn") else now()
+        change = assignments.update().where(own)
         connection.execute(
             change.values(status=status, skip_reason=reason, finished_at=finished_at)
         )

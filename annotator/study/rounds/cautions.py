@@ -1,5 +1,6 @@
 """What a lead would regret about a round, said before it is opened."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from statistics import median
 
@@ -9,6 +10,7 @@ from sqlalchemy import Connection
 from annotator.stats.allocation import MIN_REPEAT_GAP
 from annotator.stats.resampling import MIN_CONVERSATIONS
 from annotator.stats.sampling import Draw, Unit
+from annotator.store.allocation import first_messages
 from annotator.study.rounds.design import Design
 from annotator.study.rounds.plan import unit_name
 from annotator.study.rounds.strata import choose_guide, read_unit_scores
@@ -39,6 +41,7 @@ def find_cautions(
     return (
         *_judge_cautions(connection, design, draw),
         *_seeding_cautions(design, draw),
+        *_pair_cautions(connection, design),
         *_design_cautions(design, draw, needs, ranges),
     )
 
@@ -67,6 +70,17 @@ def _judge_cautions(connection: Connection, design: Design, draw: Draw) -> Itera
         yield (
             f"{guide.judge} has no score for {counted(unscored, unit_name(plan.context))} of the "
             "sample. Until it has, the interval will be wider than forecast."
+        )
+
+
+def _pair_cautions(connection: Connection, design: Design) -> Iterator[str]:
+    messages = first_messages(connection, [unit.key for unit in design.frame.seeded])
+    alike = max(Counter(messages.values()).values(), default=0)
+    needed = alike * design.plan.raters_per_item
+    if alike > 1 and needed > len(design.raters):
+        yield (
+            "Some seeded items answer the same message, so a rater who meets two may guess what "
+            f"they are. Keeping them apart would take {needed} raters."
         )
 
 

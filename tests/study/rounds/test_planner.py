@@ -7,6 +7,7 @@ from annotator.accounts.actors import COMMAND_LINE, Role
 from annotator.accounts.links import revoke_link
 from annotator.errors import InputError
 from annotator.stats.sampling import Unit
+from annotator.store.tables.corpus import turns
 from annotator.store.tables.scores import judge_scores
 from annotator.study.rounds.forecast import Assumptions, propose_size
 from annotator.study.rounds.opening import create_round
@@ -14,7 +15,7 @@ from annotator.study.rounds.plan import RoundPlan
 from annotator.study.rounds.planner import preview_round
 from annotator.study.rounds.strata import Guide, read_unit_scores
 from annotator.transcript import Context
-from tests.support.rounds import add_seed, build_study, items
+from tests.support.rounds import add_seed, build_study, items, loads, teams
 from tests.support.studies import SMALL_RUBRIC
 
 PLAN = RoundPlan(size=12, raters_per_item=2, random_seed=7)
@@ -156,3 +157,21 @@ def test_a_conversation_with_turn_scores_takes_its_riskiest(db, higher_is, riski
 def test_practice_is_refused_while_there_are_no_practice_items(study):
     with pytest.raises(InputError, match="No practice item"):
         preview(study, practice_tolerance=1)
+
+
+@pytest.mark.parametrize("raters", [4, 5, 7])
+def test_no_rater_meets_both_replies_of_a_seeded_pair_or_the_lead_is_told(sqlite_db, raters):
+    db, pairs = sqlite_db, [(f"c{n:03}", f"c{n + 3:03}") for n in range(0, 60, 6)]
+    build_study(db, 72, raters)
+    for number, pair in enumerate(pairs):
+        for conversation, risk in zip(pair, ("high", "low"), strict=True):
+            add_seed(db, conversation, 1, risk)
+        with db.write() as connection:
+            alike = turns.update().where(turns.c.conversation_id.in_(pair))
+            connection.execute(alike.values(user_text=f"Opening {number}"))
+    assert f"would take {2 * raters} raters" in cautions(db, raters_per_item=raters)
+    assert "same message" not in cautions(db)
+    create_round(db, COMMAND_LINE, "Main", PLAN)
+    found = teams(db)
+    assert [set(found[high, 0]) & set(found[low, 0]) for high, low in pairs] == [set()] * 10
+    assert max(loads(db).values()) - min(loads(db).values()) <= 1
