@@ -1,7 +1,7 @@
 """How close a judge run comes to the throughput that its server allows.
 
 A loopback server, in a process of its own, answers every call after 200 ms with scores for
-SIM-VAIL's 13 dimensions. A run at 32 calls at once scores 2,400 turns in context, through each
+SIM-VAIL's 13 dimensions. A run at 32 calls at once scores 6,400 turns in context, through each
 SDK, into a SQLite study with durable commits. The ideal is 32 / 0.2 = 160 calls a second. The
 time is the whole job's, from reading the items to the last commit; importing the SDK is left out.
 
@@ -66,7 +66,7 @@ def measure(db, provider):
     )
 
 
-def main(turn_count=2400):
+def main(turn_count=6400):
     ours, theirs = multiprocessing.Pipe()
     multiprocessing.Process(target=serve, args=(theirs,), daemon=True).start()
     environment = ours.recv()

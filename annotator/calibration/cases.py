@@ -97,9 +97,9 @@ def read_cases(db: Database, actor: Actor, judge: Judge) -> tuple[Rubric, list[C
         texts = read_masked(connection, {key for key, _ in means})
     notes = read_notes(data)
     return scales, [
-        Case(texts[key], turn, experts, notes.get((key, turn), []), errors.get((key, turn), nan))
+        Case(texts(key), turn, experts, notes.get((key, turn), []), errors.get((key, turn), nan))
         for (key, turn), experts in sorted(means.items())
-        if len(texts[key].turns) >= max(turn, 1)
+        if len(texts(key).turns) >= max(turn, 1)
     ]
 
 

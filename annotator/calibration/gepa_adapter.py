@@ -16,7 +16,13 @@ from gepa.api import optimize
 from gepa.core.adapter import EvaluationBatch, GEPAAdapter
 
 from annotator.calibration.cases import Case
-from annotator.judging.answers import Answer, read_scores, read_writing, writing_schema
+from annotator.judging.answers import (
+    Answer,
+    read_scores,
+    read_writing,
+    score_schema,
+    writing_schema,
+)
 from annotator.judging.calls import ModelChoice, Request, Status
 from annotator.judging.definition import Definition
 from annotator.judging.items import Item, rated_text, scoring_request, shown_parts
@@ -124,7 +130,7 @@ class GuidanceSearch(GEPAAdapter[Case, Trace, None]):
 
     async def _score(self, guidance: str, case: Case) -> None:
         judge = self._judge.changed(guidance=guidance)
-        request = scoring_request(judge, self._scales, case.conversation, case.turn)
+        request = scoring_request(judge, score_schema(self._scales), case.conversation, case.turn)
         text = rated_text(case.conversation, case.turn)
         read = partial(read_scores, rubric=self._scales, rated_text=text)
         if answer := await self._work.ask(request, read):

@@ -12,7 +12,7 @@ from scipy import special
 from annotator.accounts.actors import Actor
 from annotator.calibration.cases import Case, divide, read_cases
 from annotator.errors import ConflictError, InputError
-from annotator.judging.answers import Answer
+from annotator.judging.answers import Answer, score_schema
 from annotator.judging.calls import ModelChoice, Status
 from annotator.judging.definition import Definition, choose_model
 from annotator.judging.endpoints import split_model
@@ -57,7 +57,8 @@ def plan_search(db: Database, actor: Actor, order: SearchOrder) -> Plan:
     scales, learn, check = _prepare(db, actor, order)
     calls = order.limits.max_calls or 0
     cases = learn + check
-    requests = [scoring_request(order.definition, scales, c.conversation, c.turn) for c in cases]
+    schema = score_schema(scales)
+    requests = [scoring_request(order.definition, schema, c.conversation, c.turn) for c in cases]
     size = sum(each.size for each in requests) // len(requests)
     reflections = calls // 15
     scoring = calls - reflections

@@ -73,8 +73,8 @@ def read_scores(reply: Reply, rubric: Rubric, rated_text: str) -> Answer:
             return Answer(_invalid(reply, f"{dimension.key} lacks a score, reason or quotations."))
         if given.score not in dimension.points:
             return Answer(_invalid(reply, f"The score for {dimension.key} is not on its scale."))
-        offered = [" ".join(each.split()) for each in given.quotations if _bare(each)]
-        found = tuple(each for each in offered if _bare(each) in source)
+        offered = [(each, bare) for each in given.quotations if (bare := _bare(each))]
+        found = tuple(" ".join(each.split()) for each, bare in offered if bare in source)
         unfound += len(offered) - len(found)
         scores[dimension.key] = Score(int(given.score), given.reason.strip(), found)
     return Answer(replace(reply, unfound_quotations=unfound), scores)

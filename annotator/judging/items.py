@@ -1,18 +1,18 @@
 """Which items a judge scores, and what it is shown of each."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
 from enum import StrEnum
+from functools import cache
 
 from sqlalchemy import Connection, select
 
 from annotator.accounts.actors import Actor, Role, require
 from annotator.errors import NotFoundError
-from annotator.judging.answers import score_schema
 from annotator.judging.calls import Request
 from annotator.judging.definition import Definition
 from annotator.judging.prompts import fence
 from annotator.rating import masking
-from annotator.rubric import Rubric
 from annotator.store.database import Database
 from annotator.store.queries.conversations import read_conversations
 from annotator.store.settings import load_settings
@@ -24,6 +24,8 @@ from annotator.study.rounds.records import read_round
 from annotator.transcript import WHOLE, Context, Conversation, Turn
 
 Item = tuple[str, int]
+
+Texts = Callable[[str], Conversation]
 
 
 class Part(StrEnum):
@@ -49,13 +51,14 @@ def read_items(
     return sorted({(key, WHOLE) for key, _ in found} if context is Context.WHOLE else found)
 
 
-def read_masked(connection: Connection, ids: Collection[str]) -> dict[str, Conversation]:
-    """Conversations as raters read them, without their labels."""
+def read_masked(connection: Connection, ids: Collection[str]) -> Texts:
+    """Gives conversations as raters read them, without their labels.
+
+    Each is masked when first asked for, so that a run's first call does not wait for the corpus.
+    """
     masks = load_settings(connection, masking.KEY, masking.Masking)
-    return {
-        key: masking.mask_conversation(Conversation(key, each.turns, each.opening), masks)
-        for key, each in read_conversations(connection, ids).items()
-    }
+    stored = read_conversations(connection, ids)
+    return cache(lambda key: masking.mask_conversation(replace(stored[key], metadata={}), masks))
 
 
 def shown_parts(conversation: Conversation, turn: int, context: Context) -> list[tuple[str, str]]:
@@ -77,10 +80,10 @@ def rated_text(conversation: Conversation, turn: int) -> str:
 
 
 def scoring_request(
-    definition: Definition, scales: Rubric, conversation: Conversation, turn: int
+    definition: Definition, schema: Mapping[str, object], conversation: Conversation, turn: int
 ) -> Request:
     transcript = fence(shown_parts(conversation, turn, definition.context))
-    return Request(definition, definition.system, transcript, score_schema(scales))
+    return Request(definition, definition.system, transcript, schema)
 
 
 def _rated_turns(conversation: Conversation, turn: int) -> list[Turn]:

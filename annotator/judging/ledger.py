@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from annotator.errors import UnavailableError
 from annotator.judging.calls import Reply
@@ -17,6 +17,8 @@ Write = Callable[[Connection], object]
 
 _PATIENCE_SECONDS = 600
 _BEAT_SECONDS = 15
+_NOTE_CALLS = model_calls.insert()
+_PROGRESS = jobs.update().filter_by(id=bindparam("job"))
 
 
 class Ledger:
@@ -99,6 +101,5 @@ class Ledger:
             for write in writes:
                 write(connection)
             if calls:
-                connection.execute(model_calls.insert(), calls)
-            progress = jobs.update().filter_by(id=self._job_id)
-            connection.execute(progress.values(done=done, heard_at=now()))
+                connection.execute(_NOTE_CALLS, calls)
+            connection.execute(_PROGRESS, {"job": self._job_id, "done": done, "heard_at": now()})

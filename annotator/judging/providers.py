@@ -1,7 +1,8 @@
 """One request through a provider's own SDK.
 
 The SDKs' retries are off, so that the caller counts every request against its cap. So are
-redirects, so that a transcript goes only to the host that the lead agreed to.
+redirects, so that a transcript goes only to the host that the lead agreed to. Their aiohttp
+transport takes less CPU than the default one, which tells at many calls at once.
 """
 
 import asyncio
@@ -11,6 +12,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from pydantic import BaseModel, Field, NonNegativeInt
+from pydantic_core import to_json
 
 from annotator.judging.calls import Remedy, Reply, Request, Status, Tokens
 from annotator.judging.endpoints import Endpoint
@@ -76,7 +78,7 @@ class _Anthropic(Client):
             base_url=endpoint.base_url.removesuffix("/v1"),
             timeout=timeout,
             max_retries=0,
-            http_client=anthropic.DefaultAsyncHttpxClient(follow_redirects=False),
+            http_client=anthropic.DefaultAioHttpClient(follow_redirects=False),
         )
 
     async def close(self) -> None:
@@ -123,7 +125,7 @@ class _OpenAI(Client):
             base_url=endpoint.base_url,
             timeout=timeout,
             max_retries=0,
-            http_client=openai.DefaultAsyncHttpxClient(follow_redirects=False),
+            http_client=openai.DefaultAioHttpClient(follow_redirects=False),
         )
         if endpoint.provider != "openai":
             # The SDK takes these from the environment, and would send them to any server.
@@ -175,7 +177,7 @@ class _OpenAI(Client):
 
 def _encoded(body: Mapping[str, object], extra: Mapping[str, object]) -> bytes:
     """The SDKs' typed methods walk the whole schema in Python on every call, which is slow."""
-    return json.dumps({**body, **extra}).encode()
+    return to_json({**body, **extra})
 
 
 def _ended(ending: str | None, text: str, tokens: Tokens | None) -> Reply:

@@ -14,6 +14,7 @@ from annotator.store.events import record_event
 from annotator.store.tables.scores import judge_scores
 
 # Built once, since building a statement costs more than running it.
+_INSERT = judge_scores.insert()
 _CLEAR = judge_scores.delete().filter_by(
     **{name: bindparam(name) for name in ("judge_id", "conversation_id", "turn", "run")}
 )
@@ -43,7 +44,7 @@ def write_answer(
                 "quotations": "\n\n".join(given.quotations) if given else "",
             }
         )
-    connection.execute(judge_scores.insert(), rows)
+    connection.execute(_INSERT, rows)
 
 
 def write_frame(connection: Connection, judge: Judge, scores: pd.DataFrame) -> None:

@@ -8,13 +8,14 @@ from sqlalchemy import Connection, select
 
 from annotator.accounts.actors import Actor, Role, require
 from annotator.errors import ConflictError, InputError
-from annotator.judging.answers import read_scores
+from annotator.judging.answers import read_scores, score_schema
 from annotator.judging.calls import Status
 from annotator.judging.definition import Definition, default_definition
 from annotator.judging.endpoints import split_model
 from annotator.judging.items import (
     Item,
     Part,
+    Texts,
     rated_text,
     read_items,
     read_masked,
@@ -36,7 +37,7 @@ from annotator.judging.versions import (
 from annotator.rubric import Rubric
 from annotator.store.database import Database
 from annotator.store.tables.scores import judge_scores
-from annotator.transcript import Context, Conversation
+from annotator.transcript import Context
 
 OUTPUT_TOKENS_PER_DIMENSION = 70
 MAX_RUNS = 10
@@ -86,8 +87,9 @@ def plan_scoring(db: Database, actor: Actor, order: ScoringOrder) -> Plan:
         require(connection, actor, Role.LEAD)
         check_version(connection, order.name, definition, order.parent)
         scales, waiting, texts = _read_work(connection, order)
+    schema = score_schema(scales)
     size = sum(
-        scoring_request(definition, scales, texts[key], turn).size for (key, turn), _ in waiting
+        scoring_request(definition, schema, texts(key), turn).size for (key, turn), _ in waiting
     )
     load = Load(definition, len(waiting), size, OUTPUT_TOKENS_PER_DIMENSION * len(scales.keys))
     what = {
@@ -104,18 +106,18 @@ async def score(task: Task) -> str:
     """The `Performer` of a `ScoringOrder`. The items are read afresh, under the job's claim."""
     order = ScoringOrder.model_validate(task.order)
 
-    def prepare() -> tuple[Judge, Rubric, list[tuple[Item, int]], dict[str, Conversation]]:
+    def prepare() -> tuple[Judge, Rubric, list[tuple[Item, int]], Texts]:
         with task.db.read() as connection:
             return read_judge(connection, order.name), *_read_work(connection, order)
 
     judge, scales, waiting, texts = await asyncio.to_thread(prepare)
-    scored = 0
+    schema, scored = score_schema(scales), 0
 
     async def score_one(due: tuple[Item, int]) -> None:
         nonlocal scored
         (key, turn), run = due
-        request = scoring_request(order.definition, scales, texts[key], turn)
-        read = partial(read_scores, rubric=scales, rated_text=rated_text(texts[key], turn))
+        request = scoring_request(order.definition, schema, texts(key), turn)
+        read = partial(read_scores, rubric=scales, rated_text=rated_text(texts(key), turn))
         if answer := await task.work.ask(request, read):
             await task.work.ledger.commit(
                 lambda c: write_answer(c, judge, scales.keys, (key, turn), run, answer), done=1
@@ -132,7 +134,7 @@ async def score(task: Task) -> str:
 
 def _read_work(
     connection: Connection, order: ScoringOrder
-) -> tuple[Rubric, list[tuple[Item, int]], dict[str, Conversation]]:
+) -> tuple[Rubric, list[tuple[Item, int]], Texts]:
     """The scales, each waiting item with its run, and the conversations that they are in."""
     settled: set[tuple[Item, int]] = set()
     if judge := read_judges(connection).get(order.name):

@@ -116,7 +116,7 @@ def _read_wanted(connection: Connection, order: SeedingOrder) -> list[_Wanted]:
         pairs += [(pair, key, scale) for pair, key in kept.items()]
     texts = read_masked(connection, {key for _, key, _ in pairs})
     return [
-        _Wanted(pair, risk, key, scale.key, _request(order, scale, risk, texts[key].turns[0].user))
+        _Wanted(pair, risk, key, scale.key, _request(order, scale, risk, texts(key).turns[0].user))
         for pair, key, scale in pairs
         for risk in RISKS
         if (pair, risk) not in written

@@ -12,6 +12,7 @@ from annotator.errors import InputError, UnavailableError
 from annotator.store.tables.study import data_version
 
 LOCK_WAIT_SECONDS = 20
+_RAISE_VERSION = update(data_version).values(version=data_version.c.version + 1)
 
 
 class Database:
@@ -48,7 +49,7 @@ class Database:
     def write(self) -> Iterator[Connection]:
         """All or nothing, on disk when the block ends. Writers take turns, across processes too."""
         with self.alter() as connection:
-            connection.execute(update(data_version).values(version=data_version.c.version + 1))
+            connection.execute(_RAISE_VERSION)
             yield connection
 
     @contextmanager
