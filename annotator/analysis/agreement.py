@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
-from annotator.analysis.data import StudyData
 from annotator.analysis.expert_expert import expert_expert, experts_headline, rater_pairs
 from annotator.analysis.expert_judge import each_rater, expert_judge, headline
 from annotator.analysis.figures import WITH_EXCLUDED, Figure
@@ -26,10 +25,6 @@ class Agreement:
     figures: list[Figure] = field(default_factory=list)
     verdicts: list[Verdict] = field(default_factory=list)
     score_counts: list[pd.DataFrame] = field(default_factory=list)
-
-
-def analyse_agreement(data: StudyData) -> Agreement:
-    return agreement_in(Selection(data))
 
 
 def agreement_in(selection: Selection, progress: Progress | None = None) -> Agreement:

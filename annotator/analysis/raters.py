@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from annotator.analysis.data import StudyData
 from annotator.analysis.figures import Figure, Subject, rater_source
 from annotator.analysis.rater_checks import RaterChecks
 from annotator.analysis.ratings import Rated, Selection
@@ -14,11 +13,6 @@ from annotator.analysis.tables import table
 from annotator.stats.estimate import Estimate, Floats, Mask, ratio
 from annotator.stats.pairs import Pairs, pair_agreement
 from annotator.stats.resampling import Resampler
-
-
-def rater_table(data: StudyData) -> pd.DataFrame:
-    """The `raters` table alone."""
-    return raters_in(Selection(data))[0]
 
 
 def raters_in(selection: Selection) -> tuple[pd.DataFrame, list[Figure]]:

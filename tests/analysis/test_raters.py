@@ -4,14 +4,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from annotator.analysis.raters import rater_table
+from annotator.analysis.raters import raters_in
+from annotator.analysis.ratings import Selection
 from annotator.analysis.results import analyse
 from tests.support.figures import long_table, typed_study
 from tests.support.simulated import simple_rubric
 
 
 def table_of(study):
-    return rater_table(study).set_index("rater")
+    return raters_in(Selection(study))[0].set_index("rater")
 
 
 @pytest.mark.parametrize(("higher_is", "leniency"), [("worse", 2), ("better", -2)])

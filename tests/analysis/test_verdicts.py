@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from annotator.analysis.agreement import analyse_agreement
+from annotator.analysis.agreement import agreement_in
 from annotator.analysis.facts import AnalysisSettings
 from annotator.analysis.ratings import Selection
 from annotator.analysis.verdicts import find_verdicts
@@ -10,7 +10,7 @@ from tests.support.simulated import simulate_study, with_facts
 
 
 def verdict_of(study):
-    [verdict] = analyse_agreement(study).verdicts
+    [verdict] = agreement_in(Selection(study)).verdicts
     # The first page takes a shorter way to it than the report.
     assert repr(find_verdicts(Selection(study))) == repr([verdict])
     return verdict

@@ -2,10 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
+from importlib.util import find_spec
 from types import SimpleNamespace
 from uuid import uuid4
 
 import pytest
+
+from tests.support.programs import need
 
 
 def calling(model, *calls):
@@ -43,7 +46,7 @@ def answer(model, messages, tools, call_number):
 
 @pytest.fixture(scope="session")
 def _provider():
-    pytest.importorskip("inspect_petri", reason="needs the audit extra, and so Python 3.12")
+    need(find_spec("inspect_petri"), "The audit extra, which needs Python 3.12,")
     from inspect_ai.model import ModelAPI, ModelUsage, modelapi
     from tenacity import wait_none
 
