@@ -60,6 +60,11 @@ def raters_at_work(served: Served, invited: list[Invitation]) -> Iterator[list[S
     """Each saves a turn every two seconds until the block ends or their work does."""
     raters = [SimulatedRater(served.server.client(each), n) for n, each in enumerate(invited)]
     stop = threading.Event()
+    for number, rater in enumerate(raters):
+        # With their pages open, and not all at the same turn of a conversation.
+        for _ in range(1 + number % 8):
+            rater.save_turn()
+        rater.save_seconds.clear()
 
     def work(number: int) -> None:
         due = time.monotonic() + SECONDS_PER_TURN * number / len(raters)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from annotator.errors import NotAllowedError
 from annotator.store.tables.people import people
@@ -35,13 +35,16 @@ class Actor:
 # Whoever can open the database itself can read all of it, so commands act as a lead.
 COMMAND_LINE = Actor(None, "command line", Role.LEAD)
 
+_HOLDER = select(people.c.id).filter_by(
+    id=bindparam("id"), role=bindparam("role"), status=Status.ACTIVE
+)
+
 
 def require(connection: Connection, actor: Actor, role: Role) -> None:
     """Raise NotAllowedError unless the study itself says that `actor` holds `role` now."""
     if actor is COMMAND_LINE:
         allowed = role is Role.LEAD
     else:
-        query = select(people.c.id).filter_by(id=actor.id, role=role, status=Status.ACTIVE)
-        allowed = connection.scalar(query) is not None
+        allowed = connection.scalar(_HOLDER, {"id": actor.id, "role": role}) is not None
     if not allowed:
         raise NotAllowedError(f"Only an active {role} of this study can do that.")

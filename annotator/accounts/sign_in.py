@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, and_, select
+from sqlalchemy import and_, bindparam, select
 
 from annotator.accounts.actors import Actor, Role, Status
 from annotator.accounts.links import hash_secret, new_secret
@@ -10,6 +10,17 @@ from annotator.errors import NotAllowedError
 from annotator.store.clock import now
 from annotator.store.database import Database
 from annotator.store.tables.people import links, people, sign_ins
+
+_LINK_WORKS = and_(
+    links.c.revoked_at.is_(None),
+    links.c.expires_at > bindparam("now"),
+    people.c.status == Status.ACTIVE,
+)
+_VISITOR = (
+    select(people.c.id, people.c.name, people.c.role, _LINK_WORKS.label("works"))
+    .select_from(sign_ins.join(links).join(people))
+    .where(sign_ins.c.secret_hash == bindparam("hash"), people.c.status != Status.ERASED)
+)
 
 
 @dataclass(frozen=True)
@@ -25,10 +36,10 @@ def sign_in(db: Database, link_secret: str) -> str:
     query = (
         select(links.c.id)
         .join(people)
-        .where(links.c.secret_hash == hash_secret(link_secret), _link_works())
+        .where(links.c.secret_hash == hash_secret(link_secret), _LINK_WORKS)
     )
     with db.read() as connection:
-        link_id = connection.scalar(query)
+        link_id = connection.scalar(query, {"now": now()})
     if link_id is None:
         raise NotAllowedError("This link has expired or been replaced. Ask the study lead for one.")
     secret = new_secret()
@@ -42,23 +53,13 @@ def recognise(db: Database, browser_secret: str | None) -> Visitor | None:
     """None for a stranger. Ask on every run and every save, since links can be revoked."""
     if not browser_secret:
         return None
-    query = (
-        select(people.c.id, people.c.name, people.c.role, _link_works().label("works"))
-        .select_from(sign_ins.join(links).join(people))
-        .where(sign_ins.c.secret_hash == hash_secret(browser_secret))
-        .where(people.c.status != Status.ERASED)
-    )
     with db.read() as connection:
-        row = connection.execute(query).first()
+        row = connection.execute(
+            _VISITOR, {"hash": hash_secret(browser_secret), "now": now()}
+        ).first()
     return Visitor(Actor(row.id, row.name, Role(row.role)), bool(row.works)) if row else None
 
 
 def sign_out(db: Database, browser_secret: str) -> None:
     with db.write() as connection:
         connection.execute(sign_ins.delete().filter_by(secret_hash=hash_secret(browser_secret)))
-
-
-def _link_works() -> ColumnElement[bool]:
-    return and_(
-        links.c.revoked_at.is_(None), links.c.expires_at > now(), people.c.status == Status.ACTIVE
-    )

@@ -2,13 +2,14 @@
 
 from functools import lru_cache
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from annotator.errors import NotFoundError
 from annotator.rubric import Rubric, parse_rubric
 from annotator.store.tables.study import rubric_versions
 
 _parse = lru_cache(maxsize=64)(parse_rubric)
+_YAML = select(rubric_versions.c.yaml).filter_by(version=bindparam("version"))
 
 
 def current_rubric_version(connection: Connection) -> int:
@@ -23,8 +24,7 @@ def current_rubric_version(connection: Connection) -> int:
 def read_rubric(connection: Connection, version: int | None = None) -> Rubric:
     """The given version, or the current one."""
     version = version or current_rubric_version(connection)
-    query = select(rubric_versions.c.yaml).where(rubric_versions.c.version == version)
-    text = connection.scalar(query)
+    text = connection.scalar(_YAML, {"version": version})
     if text is None:
         raise NotFoundError(f"The rubric has no version {version}.")
     return _parse(text)

@@ -1,5 +1,6 @@
 """The app, put together and served."""
 
+import sys
 import tomllib
 from collections.abc import Iterator, Mapping
 
@@ -17,6 +18,10 @@ from annotator.web.rater import routes as rating
 from annotator.web.requests import error_response
 from annotator.web.shell import show_app
 
+# A save gives up Python's lock at every row. While another thread computes, getting it back takes
+# this long each time, and the default of 5 ms would let one analysis stall every rater.
+_THREAD_SWITCH_SECONDS = 0.0002
+
 
 def serve(db: Database, host: str, port: int) -> None:
     """Blocks until the process is stopped."""
@@ -31,6 +36,7 @@ def serve(db: Database, host: str, port: int) -> None:
         exception_handlers={AnnotatorError: error_response},
     )
     options = dict(_flatten(tomllib.loads(STREAMLIT_CONFIG.read_text(encoding="utf-8"))))
+    sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
     app.run(config={**options, "server.address": host, "server.port": port})
 
 

@@ -11,6 +11,7 @@ from annotator.rating.changes import Change
 from annotator.rating.saving import save_changes, settle_held
 from annotator.store.blind import history
 from annotator.store.clock import now
+from annotator.store.opening import open_database
 from annotator.store.tables.ratings import changes, ratings
 from annotator.study.rounds.opening import create_round, set_round_status
 from annotator.study.rounds.plan import RoundPlan
@@ -229,3 +230,22 @@ def test_accepted_scores_give_way_to_newer_ones_and_discarded_ones_stay_in_the_l
     assert desk.scores() == {(0, 1): [9, 4]}
     outcomes = [row.outcome for row in desk.rows(changes)]
     assert outcomes == ["stale", "applied", "applied", "discarded"]
+
+
+def test_a_save_takes_no_more_steps_as_the_log_of_changes_grows(tmp_path):
+    db = open_database(tmp_path / "study.db", create=True)
+    desk, steps = set_desk(db, numbered(2, 1)), []
+
+    def steps_of_a_save(score):
+        steps.clear()
+        save(desk, change(desk, score))
+        return len(steps)
+
+    # The pool hands the save this same connection.
+    with db.read() as connection:
+        connection.connection.set_progress_handler(lambda: steps.append(1), 1)
+    save(desk, change(desk, 1))
+    early = steps_of_a_save(2)
+    save(desk, *(change(desk, 3, place=1) for _ in range(500)))
+    assert 0 < steps_of_a_save(3) < 1.2 * early
+    db.close()

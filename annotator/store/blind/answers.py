@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import Connection, Integer, bindparam, func, select
 
 from annotator.store.allocation import LIVE, hand_on
 from annotator.store.blind.records import Answer, Assignment, LoggedChange
@@ -16,24 +16,31 @@ from annotator.store.tables.rounds import assignments, round_items, rounds
 _EXTRAS = ("note", "quotation", "flagged", "recognised")
 _RATING_KEY = ("rater_id", "conversation_id", "turn", "dimension", "round", "kind")
 _DELETE_RATING = ratings.delete().filter_by(**{name: bindparam(name) for name in _RATING_KEY})
-_PLACE = select(
-    assignments.c.id.label("assignment_id"),
-    assignments.c.rater_id,
-    assignments.c.kind,
-    round_items.c.conversation_id,
-    rounds.c.name.label("round"),
-    rounds.c.context,
-    rounds.c.rubric_version,
-).select_from(assignments.join(round_items).join(rounds))
+_ID = bindparam("assignment", type_=Integer)
+_PLACE = (
+    select(
+        assignments.c.id.label("assignment_id"),
+        assignments.c.rater_id,
+        assignments.c.kind,
+        round_items.c.conversation_id,
+        rounds.c.name.label("round"),
+        rounds.c.context,
+        rounds.c.rubric_version,
+    )
+    .select_from(assignments.join(round_items).join(rounds))
+    .where(assignments.c.id == _ID)
+)
+_SECONDS = select(responses.c.turn, responses.c.active_seconds).filter_by(assignment_id=_ID)
+_GIVEN = select(func.count()).where(ratings.c.assignment_id == _ID)
+_INSERT_RATING, _INSERT_RESPONSE = ratings.insert(), responses.insert()
 
 
 def read_answers(connection: Connection, ids: Collection[int]) -> dict[int, dict[int, Answer]]:
     """By assignment and turn. A repeat is its own assignment, so it starts empty."""
     found: dict[int, dict[int, Answer]] = {key: defaultdict(Answer) for key in ids}
     scores = select(ratings.c.assignment_id, ratings.c.turn, ratings.c.dimension, ratings.c.score)
-    for key, turn, dimension, score in connection.execute(
-        scores.where(ratings.c.assignment_id.in_(ids))
-    ):
+    rows = connection.execute(scores.where(ratings.c.assignment_id.in_(ids))).all()
+    for key, turn, dimension, score in rows:
         found[key][turn].scores[dimension] = None if score is None else int(score)
     extras = select(responses.c.assignment_id, responses.c.turn, *responses.c[_EXTRAS])
     for key, turn, *values in connection.execute(extras.where(responses.c.assignment_id.in_(ids))):
@@ -66,7 +73,7 @@ def write_changes(
 
 
 def _write_scores(connection: Connection, assignment: Assignment, log: list[LoggedChange]) -> None:
-    place = connection.execute(_PLACE.where(assignments.c.id == assignment.id)).mappings().one()
+    place = connection.execute(_PLACE, {"assignment": assignment.id}).mappings().one()
     common = {**place, "updated_at": now()}
     rows = [
         {**common, "turn": each.turn, "dimension": each.dimension}
@@ -75,14 +82,13 @@ def _write_scores(connection: Connection, assignment: Assignment, log: list[Logg
     ]
     connection.execute(_DELETE_RATING, [{name: row[name] for name in _RATING_KEY} for row in rows])
     if kept := [row for row in rows if row["score"] is not None or row["entry"] != "chosen"]:
-        connection.execute(ratings.insert(), kept)
+        connection.execute(_INSERT_RATING, kept)
 
 
 def _write_responses(
     connection: Connection, assignment: Assignment, log: list[LoggedChange]
 ) -> None:
-    query = select(responses.c.turn, responses.c.active_seconds)
-    rows = connection.execute(query.filter_by(assignment_id=assignment.id))
+    rows = connection.execute(_SECONDS, {"assignment": assignment.id})
     stored: dict[int, float] = {row.turn: row.active_seconds for row in rows}
     for turn in dict.fromkeys(each.turn for each in log):
         own = [each for each in log if each.turn == turn]
@@ -91,7 +97,7 @@ def _write_responses(
         row = {**values, "active_seconds": stored.get(turn, 0) + seconds}
         key = {"assignment_id": assignment.id, "turn": turn}
         if turn not in stored:
-            connection.execute(responses.insert(), {**key, **row, "started_at": now()})
+            connection.execute(_INSERT_RESPONSE, {**key, **row, "started_at": now()})
         elif values or seconds:
             connection.execute(responses.update().filter_by(**key).values(row))
 
@@ -99,7 +105,7 @@ def _write_responses(
 def _write_status(
     connection: Connection, assignment: Assignment, leaving: LoggedChange | None
 ) -> None:
-    given = connection.scalar(select(func.count()).where(ratings.c.assignment_id == assignment.id))
+    given = connection.scalar(_GIVEN, {"assignment": assignment.id})
     own, reason = assignments.c.id == assignment.id, ""
     if given == len(assignment.items) * len(assignment.round.dimensions):
         status = "done"

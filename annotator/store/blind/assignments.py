@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from sqlalchemy import ColumnElement, Connection, case, func, select
+from sqlalchemy import Connection, Executable, bindparam, case, func, select
 
 from annotator.store.blind.records import Assignment, Round, Tally
 from annotator.store.tables.corpus import conversations, turns
@@ -13,6 +13,25 @@ from annotator.transcript import Context, Conversation, Turn
 _PENDING = assignments.c.status == "pending"
 _KEPT = assignments.c.status != "withdrawn"
 _ITEMS = assignments.join(round_items)
+_ASSIGNMENTS = (
+    select(
+        *assignments.c["id", "token", "status", "rater_id"],
+        *round_items.c["round_id", "turn"],
+        conversations.c.turn_count,
+    )
+    .select_from(_ITEMS.join(conversations))
+    .order_by(assignments.c.position, assignments.c.id)
+)
+_BY_TOKEN = _ASSIGNMENTS.where(assignments.c.token.in_(bindparam("keys")))
+_BY_ID = _ASSIGNMENTS.where(assignments.c.id.in_(bindparam("keys")))
+_ROUNDS = (
+    select(
+        *rounds.c["id", "status", "context", "rubric_version", "dimensions"],
+        *rounds.c["conversation_scores", "practice", "practice_tolerance"],
+    )
+    .where(rounds.c.id.in_(bindparam("ids")))
+    .order_by(rounds.c.id)
+)
 
 
 def read_open_rounds(connection: Connection, rater_id: int) -> dict[Round, Tally]:
@@ -50,12 +69,12 @@ def read_by_token(
     connection: Connection, rater_id: int, tokens: Collection[str]
 ) -> dict[str, Assignment]:
     """Those of `tokens` that are this rater's."""
-    found = _assignments(connection, assignments.c.token.in_(tokens), rater_id)
+    found = _assignments(connection, _BY_TOKEN, tokens, rater_id)
     return {each.token: each for each in found}
 
 
 def read_by_id(connection: Connection, rater_id: int, ids: Collection[int]) -> list[Assignment]:
-    return _assignments(connection, assignments.c.id.in_(ids), rater_id)
+    return _assignments(connection, _BY_ID, ids, rater_id)
 
 
 def read_window(
@@ -105,24 +124,11 @@ def read_texts(connection: Connection, ids: Collection[int]) -> dict[int, Conver
 
 
 def _assignments(
-    connection: Connection, which: ColumnElement[bool], rater_id: int
+    connection: Connection, query: Executable, keys: Collection[object], rater_id: int
 ) -> list[Assignment]:
     # The rater is checked afterwards: given the choice, SQLite would scan all their assignments.
-    query = (
-        select(
-            assignments.c.id,
-            assignments.c.token,
-            assignments.c.status,
-            assignments.c.rater_id,
-            round_items.c.round_id,
-            round_items.c.turn,
-            conversations.c.turn_count,
-        )
-        .select_from(_ITEMS.join(conversations))
-        .where(which)
-        .order_by(assignments.c.position, assignments.c.id)
-    )
-    rows = [row for row in connection.execute(query) if row.rater_id == rater_id]
+    found = connection.execute(query, {"keys": list(keys)})
+    rows = [row for row in found if row.rater_id == rater_id]
     asked = _rounds(connection, {row.round_id for row in rows})
     return [
         Assignment(row.id, row.token, row.status, asked[row.round_id], row.turn, row.turn_count)
@@ -131,16 +137,6 @@ def _assignments(
 
 
 def _rounds(connection: Connection, ids: Collection[int]) -> dict[int, Round]:
-    query = select(
-        rounds.c.id,
-        rounds.c.status,
-        rounds.c.context,
-        rounds.c.rubric_version,
-        rounds.c.dimensions,
-        rounds.c.conversation_scores,
-        rounds.c.practice,
-        rounds.c.practice_tolerance,
-    )
     return {
         row.id: Round(
             id=row.id,
@@ -152,5 +148,5 @@ def _rounds(connection: Connection, ids: Collection[int]) -> dict[int, Round]:
             practice=row.practice,
             practice_tolerance=row.practice_tolerance,
         )
-        for row in connection.execute(query.where(rounds.c.id.in_(list(ids))).order_by(rounds.c.id))
+        for row in connection.execute(_ROUNDS, {"ids": list(ids)})
     }

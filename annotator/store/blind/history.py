@@ -2,23 +2,38 @@
 
 from collections.abc import Collection, Iterable
 
-from sqlalchemy import ColumnElement, Connection, bindparam, func, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from annotator.store.blind.records import LoggedChange
 from annotator.store.clock import now
 from annotator.store.tables.ratings import changes
 
+_OWN = changes.c.rater_id == bindparam("rater")
+_LATEST_STAMP = select(func.max(changes.c.stamp)).where(_OWN)
+_OUTCOMES = select(changes.c.change_id, changes.c.outcome).where(
+    _OWN, changes.c.change_id.in_(bindparam("ids"))
+)
+_LOG = select(*changes.c[tuple(LoggedChange.__dataclass_fields__)]).order_by(
+    changes.c.stamp, changes.c.id
+)
+_APPLIED = _LOG.where(
+    changes.c.assignment_id.in_(bindparam("ids")),
+    changes.c.stamp > bindparam("after"),
+    # Given `=`, SQLite would take the index on outcome, and read nearly the whole log.
+    changes.c.outcome.like("applied"),
+)
+_INSERT = changes.insert()
+
 
 def read_clock(connection: Connection, rater_id: int) -> int:
     """Milliseconds that never run backwards for this rater, even if the server's clock does."""
-    latest = connection.scalar(select(func.max(changes.c.stamp)).filter_by(rater_id=rater_id))
+    latest = connection.scalar(_LATEST_STAMP, {"rater": rater_id})
     return max(int(now().timestamp() * 1000), (latest or 0) + 1)
 
 
 def read_outcomes(connection: Connection, rater_id: int, ids: Collection[str]) -> dict[str, str]:
     """What became of those changes that have arrived before."""
-    query = select(changes.c.change_id, changes.c.outcome).filter_by(rater_id=rater_id)
-    rows = connection.execute(query.where(changes.c.change_id.in_(ids)))
+    rows = connection.execute(_OUTCOMES, {"rater": rater_id, "ids": list(ids)})
     return {row.change_id: row.outcome for row in rows}
 
 
@@ -26,16 +41,15 @@ def read_applied(
     connection: Connection, candidates: Collection[LoggedChange]
 ) -> list[LoggedChange]:
     """The applied changes that may be newer than one of `candidates`."""
-    return _logged(
-        connection,
-        changes.c.assignment_id.in_({each.assignment_id for each in candidates}),
-        changes.c.stamp > min((each.stamp for each in candidates), default=0),
-        changes.c.outcome == "applied",
-    )
+    ids = list({each.assignment_id for each in candidates})
+    after = min((each.stamp for each in candidates), default=0)
+    rows = connection.execute(_APPLIED, {"ids": ids, "after": after})
+    return [LoggedChange(*row) for row in rows]
 
 
 def read_held(connection: Connection, rater_id: int) -> list[LoggedChange]:
-    return _logged(connection, changes.c.rater_id == rater_id, changes.c.outcome == "held")
+    rows = connection.execute(_LOG.filter_by(rater_id=rater_id, outcome="held"))
+    return [LoggedChange(*row) for row in rows]
 
 
 def has_held(connection: Connection, rater_id: int) -> bool:
@@ -57,15 +71,9 @@ def log_changes(
         for change, outcome, because in entries
     ]
     if rows:
-        connection.execute(changes.insert(), rows)
+        connection.execute(_INSERT, rows)
 
 
 def set_outcomes(connection: Connection, rater_id: int, outcomes: dict[str, str]) -> None:
     statement = changes.update().filter_by(rater_id=rater_id, change_id=bindparam("key"))
     connection.execute(statement, [{"key": key, "outcome": new} for key, new in outcomes.items()])
-
-
-def _logged(connection: Connection, *conditions: ColumnElement[bool]) -> list[LoggedChange]:
-    query = select(*(changes.c[name] for name in LoggedChange.__dataclass_fields__))
-    rows = connection.execute(query.where(*conditions).order_by(changes.c.stamp, changes.c.id))
-    return [LoggedChange(*row) for row in rows]

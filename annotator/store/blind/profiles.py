@@ -2,11 +2,15 @@
 
 import hashlib
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from annotator.store.clock import now
 from annotator.store.tables.people import people
 from annotator.store.tables.ratings import rater_profiles
+
+_JOINED = select(people.c.created_at).where(
+    people.c.id == bindparam("rater"), people.c.role == "rater", people.c.status != "erased"
+)
 
 
 def read_owner(connection: Connection, rater_id: int) -> str | None:
@@ -15,8 +19,7 @@ def read_owner(connection: Connection, rater_id: int) -> str | None:
     The moment they joined sets them apart from the rater with the same number in another study
     that is served at the same address.
     """
-    query = select(people.c.created_at).filter_by(id=rater_id, role="rater")
-    joined = connection.scalar(query.where(people.c.status != "erased"))
+    joined = connection.scalar(_JOINED, {"rater": rater_id})
     if joined is None:
         return None
     return hashlib.sha256(f"{rater_id} {joined.isoformat()}".encode()).hexdigest()[:24]

@@ -1,7 +1,5 @@
 """The JSON that the page reads. `static/types.js` describes the same shapes."""
 
-from dataclasses import asdict
-
 from annotator.rating.practice import Practice
 from annotator.rating.work import BlindAssignment, Queue, Work
 from annotator.rubric import Dimension
@@ -80,7 +78,7 @@ def _assignment(assignment: BlindAssignment) -> Payload:
         "token": assignment.token,
         "status": assignment.status,
         "items": assignment.items,
-        "answers": {turn: asdict(answer) for turn, answer in assignment.answers.items()},
+        "answers": {turn: vars(answer) for turn, answer in assignment.answers.items()},
         "text": assignment.text and _text(assignment.text),
     }
 
