@@ -61,13 +61,11 @@ class SimulatedRater:
         return True
 
     def _fetch(self):
-        work = self.client.post("/api/work", json={"have": self._known[-50:]})
+        work = self.client.post("/api/work", json={"have": self._known})
         queue = work.raise_for_status().json()["queue"]
-        pending = (
-            [each for each in queue["assignments"] if each["status"] == "pending"] if queue else []
-        )
-        if pending:
-            self._known += [each["token"] for each in pending]
+        window = queue["assignments"] if queue else []
+        self._known = [each["token"] for each in window]
+        if pending := [each for each in window if each["status"] == "pending"]:
             self._turns = [
                 (pending[0]["token"], turn, queue["dimensions"]) for turn in pending[0]["items"]
             ]
