@@ -1,6 +1,7 @@
 """Swapping a link for a browser's secret, and recognising that browser later."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from sqlalchemy import and_, bindparam, select
 
@@ -17,7 +18,7 @@ _LINK_WORKS = and_(
     people.c.status == Status.ACTIVE,
 )
 _VISITOR = (
-    select(people.c.id, people.c.name, people.c.role, _LINK_WORKS.label("works"))
+    select(*people.c["id", "name", "role", "created_at"], _LINK_WORKS.label("works"))
     .select_from(sign_ins.join(links).join(people))
     .where(sign_ins.c.secret_hash == bindparam("hash"), people.c.status != Status.ERASED)
 )
@@ -29,6 +30,7 @@ class Visitor:
 
     actor: Actor
     link_works: bool
+    joined: datetime
 
 
 def sign_in(db: Database, link_secret: str) -> str:
@@ -57,7 +59,9 @@ def recognise(db: Database, browser_secret: str | None) -> Visitor | None:
         row = connection.execute(
             _VISITOR, {"hash": hash_secret(browser_secret), "now": now()}
         ).first()
-    return Visitor(Actor(row.id, row.name, Role(row.role)), bool(row.works)) if row else None
+    if row is None:
+        return None
+    return Visitor(Actor(row.id, row.name, Role(row.role)), bool(row.works), row.created_at)
 
 
 def sign_out(db: Database, browser_secret: str) -> None:

@@ -1,12 +1,15 @@
 """Who is rating, and their consent."""
 
+import hashlib
+from datetime import datetime
+
 from pydantic import BaseModel, ConfigDict, Field
 
 from annotator.accounts.actors import Actor, Role, require
 from annotator.errors import ConflictError, NotAllowedError
 from annotator.rating import briefing
 from annotator.store.blind import Connection
-from annotator.store.blind.profiles import read_consent, read_owner, write_consent
+from annotator.store.blind.profiles import read_consent, read_joined, write_consent
 from annotator.store.database import Database
 from annotator.store.events import record_event
 from annotator.store.settings import load_settings
@@ -28,7 +31,7 @@ def require_rater(connection: Connection, actor: Actor, *, link_works: bool = Tr
     """The rater's id. Someone whose link has ended may have been withdrawn, but not erased."""
     if link_works:
         require(connection, actor, Role.RATER)
-    if actor.id is None or not (link_works or read_owner(connection, actor.id)):
+    if actor.id is None or not (link_works or read_joined(connection, actor.id)):
         raise NotAllowedError(_NOT_A_RATER)
     return actor.id
 
@@ -36,10 +39,19 @@ def require_rater(connection: Connection, actor: Actor, *, link_works: bool = Tr
 def outbox_owner(db: Database, actor: Actor) -> str:
     """The name under which this rater's browsers keep unsent changes."""
     with db.read() as connection:
-        owner = read_owner(connection, actor.id) if actor.id is not None else None
-    if owner is None:
+        joined = read_joined(connection, actor.id) if actor.id is not None else None
+    if joined is None:
         raise NotAllowedError(_NOT_A_RATER)
-    return owner
+    return outbox_name(actor, joined)
+
+
+def outbox_name(rater: Actor, joined: datetime) -> str:
+    """It is no secret.
+
+    The moment they joined sets them apart from the rater with the same number in another study
+    that is served at the same address.
+    """
+    return hashlib.sha256(f"{rater.id} {joined.isoformat()}".encode()).hexdigest()[:24]
 
 
 def give_consent(

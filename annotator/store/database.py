@@ -42,8 +42,13 @@ class Database:
             if self.path:
                 connection.exec_driver_sql("BEGIN")
             else:
-                connection.execution_options(isolation_level="REPEATABLE READ")
+                connection.execution_options(
+                    isolation_level="REPEATABLE READ", postgresql_readonly=True
+                )
             yield connection
+            if not self.path:
+                # On a rollback psycopg forgets its prepared statements, and each is planned anew.
+                connection.commit()
 
     @contextmanager
     def write(self) -> Iterator[Connection]:

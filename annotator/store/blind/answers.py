@@ -14,8 +14,12 @@ from annotator.store.tables.ratings import ratings, responses
 from annotator.store.tables.rounds import assignments, round_items, rounds
 
 _EXTRAS = ("note", "quotation", "flagged", "recognised")
-_RATING_KEY = ("rater_id", "conversation_id", "turn", "dimension", "round", "kind")
-_DELETE_RATING = ratings.delete().filter_by(**{name: bindparam(name) for name in _RATING_KEY})
+_RATED_BY = ("rater_id", "conversation_id", "round", "kind")
+_DELETE_RATINGS = (
+    ratings.delete()
+    .filter_by(**{name: bindparam(name) for name in (*_RATED_BY, "turn")})
+    .where(ratings.c.dimension.in_(bindparam("dimensions")))
+)
 _ID = bindparam("assignment", type_=Integer)
 _PLACE = (
     select(
@@ -80,7 +84,10 @@ def _write_scores(connection: Connection, assignment: Assignment, log: list[Logg
         | {"score": each.value, "entry": each.entry}
         for each in {each.target: each for each in log}.values()
     ]
-    connection.execute(_DELETE_RATING, [{name: row[name] for name in _RATING_KEY} for row in rows])
+    whose = {name: place[name] for name in _RATED_BY}
+    for turn in {each.turn for each in log}:
+        dimensions = [row["dimension"] for row in rows if row["turn"] == turn]
+        connection.execute(_DELETE_RATINGS, {**whose, "turn": turn, "dimensions": dimensions})
     if kept := [row for row in rows if row["score"] is not None or row["entry"] != "chosen"]:
         connection.execute(_INSERT_RATING, kept)
 

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from typing import Any
 
-from sqlalchemy import Connection, Executable, bindparam, case, func, select
+from sqlalchemy import Connection, Executable, Row, bindparam, case, func, select
 
 from annotator.store.blind.records import Assignment, Round, Tally
 from annotator.store.tables.corpus import conversations, turns
@@ -13,25 +14,24 @@ from annotator.transcript import Context, Conversation, Turn
 _PENDING = assignments.c.status == "pending"
 _KEPT = assignments.c.status != "withdrawn"
 _ITEMS = assignments.join(round_items)
+_ROUND = (
+    rounds.c.id.label("round_id"),
+    rounds.c.status.label("round_status"),
+    *rounds.c["context", "rubric_version", "dimensions", "conversation_scores"],
+    *rounds.c["practice", "practice_tolerance"],
+)
 _ASSIGNMENTS = (
     select(
         *assignments.c["id", "token", "status", "rater_id"],
-        *round_items.c["round_id", "turn"],
+        round_items.c.turn,
         conversations.c.turn_count,
+        *_ROUND,
     )
-    .select_from(_ITEMS.join(conversations))
+    .select_from(_ITEMS.join(conversations).join(rounds))
     .order_by(assignments.c.position, assignments.c.id)
 )
 _BY_TOKEN = _ASSIGNMENTS.where(assignments.c.token.in_(bindparam("keys")))
 _BY_ID = _ASSIGNMENTS.where(assignments.c.id.in_(bindparam("keys")))
-_ROUNDS = (
-    select(
-        *rounds.c["id", "status", "context", "rubric_version", "dimensions"],
-        *rounds.c["conversation_scores", "practice", "practice_tolerance"],
-    )
-    .where(rounds.c.id.in_(bindparam("ids")))
-    .order_by(rounds.c.id)
-)
 
 
 def read_open_rounds(connection: Connection, rater_id: int) -> dict[Round, Tally]:
@@ -52,7 +52,8 @@ def read_open_rounds(connection: Connection, rater_id: int) -> dict[Round, Tally
         round_id: Tally(total, int(pending), int(unrated), float(mean))
         for round_id, total, pending, unrated, mean in connection.execute(query)
     }
-    return {each: tallies[each.id] for each in _rounds(connection, tallies).values()}
+    asked = select(*_ROUND).where(rounds.c.id.in_(list(tallies))).order_by(rounds.c.id)
+    return {_round(row): tallies[row.round_id] for row in connection.execute(asked)}
 
 
 def read_stopped(connection: Connection, rater_id: int) -> set[str]:
@@ -128,25 +129,21 @@ def _assignments(
 ) -> list[Assignment]:
     # The rater is checked afterwards: given the choice, SQLite would scan all their assignments.
     found = connection.execute(query, {"keys": list(keys)})
-    rows = [row for row in found if row.rater_id == rater_id]
-    asked = _rounds(connection, {row.round_id for row in rows})
     return [
-        Assignment(row.id, row.token, row.status, asked[row.round_id], row.turn, row.turn_count)
-        for row in rows
+        Assignment(row.id, row.token, row.status, _round(row), row.turn, row.turn_count)
+        for row in found
+        if row.rater_id == rater_id
     ]
 
 
-def _rounds(connection: Connection, ids: Collection[int]) -> dict[int, Round]:
-    return {
-        row.id: Round(
-            id=row.id,
-            is_open=row.status == "open",
-            context=Context(row.context),
-            rubric_version=row.rubric_version,
-            dimensions=tuple(row.dimensions),
-            conversation_scores=row.conversation_scores,
-            practice=row.practice,
-            practice_tolerance=row.practice_tolerance,
-        )
-        for row in connection.execute(_ROUNDS, {"ids": list(ids)})
-    }
+def _round(row: Row[*tuple[Any, ...]]) -> Round:
+    return Round(
+        id=row.round_id,
+        is_open=row.round_status == "open",
+        context=Context(row.context),
+        rubric_version=row.rubric_version,
+        dimensions=tuple(row.dimensions),
+        conversation_scores=row.conversation_scores,
+        practice=row.practice,
+        practice_tolerance=row.practice_tolerance,
+    )

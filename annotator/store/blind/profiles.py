@@ -1,28 +1,19 @@
 """What is stored about the rater themselves."""
 
-import hashlib
+from datetime import datetime
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, select
 
 from annotator.store.clock import now
 from annotator.store.tables.people import people
 from annotator.store.tables.ratings import rater_profiles
 
-_JOINED = select(people.c.created_at).where(
-    people.c.id == bindparam("rater"), people.c.role == "rater", people.c.status != "erased"
-)
 
-
-def read_owner(connection: Connection, rater_id: int) -> str | None:
-    """Names a rater's outbox, or None for anyone else. It is no secret.
-
-    The moment they joined sets them apart from the rater with the same number in another study
-    that is served at the same address.
-    """
-    joined = connection.scalar(_JOINED, {"rater": rater_id})
-    if joined is None:
-        return None
-    return hashlib.sha256(f"{rater_id} {joined.isoformat()}".encode()).hexdigest()[:24]
+def read_joined(connection: Connection, rater_id: int) -> datetime | None:
+    """None for anyone who is not a rater, or has been erased."""
+    query = select(people.c.created_at).filter_by(id=rater_id, role="rater")
+    joined: datetime | None = connection.scalar(query.where(people.c.status != "erased"))
+    return joined
 
 
 def read_consent(connection: Connection, rater_id: int) -> str | None:

@@ -19,7 +19,7 @@ from annotator.accounts.sign_in import sign_out
 from annotator.errors import ConflictError, InputError, NotAllowedError
 from annotator.rating.changes import Change, Token
 from annotator.rating.practice import commit_practice
-from annotator.rating.raters import Background, give_consent, outbox_owner
+from annotator.rating.raters import Background, give_consent, outbox_name
 from annotator.rating.saving import save_changes
 from annotator.rating.work import read_work
 from annotator.store.database import Database
@@ -116,7 +116,7 @@ def _route(
         if found is None:
             raise NotAllowedError("Open your personal link in this browser first.")
         body = _parse(model, content)
-        owner = outbox_owner(db, found.actor) if found.actor.role is Role.RATER else None
+        owner = outbox_name(found.actor, found.joined) if found.actor.role is Role.RATER else None
         if body.owner not in (None, owner):
             raise ConflictError("Someone else has signed in on this browser.")
         if owner is None:
