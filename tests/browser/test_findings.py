@@ -9,7 +9,7 @@ from annotator.study.importing.saving import save_conversations, save_judge_scor
 from annotator.study.rubrics import set_rubric
 from annotator.study.settings import get_settings
 from annotator.transcript import Conversation, Turn
-from tests.support.browser import go_to, new_page, settle
+from tests.support.browser import choose, go_to, new_page, settle
 from tests.support.findings import RUBRIC, audit, rated
 
 # The place on screen of a mark, or of a line's second stretch, and whose conversation it is.
@@ -94,7 +94,6 @@ def test_a_lead_goes_from_empty_pages_to_the_conversations_behind_the_findings(s
     go_to(page, "Risk map")
     click_through(page, "map-of-conversations", "mark-symbol")
 
-    page.get_by_role("combobox", name="Reference judge").click()
-    page.get_by_role("option", name="Judge B").click()
+    choose(page, "Reference judge", "Judge B")
     expect(page.get_by_text("In the scores of Judge B, the reference judge")).to_be_visible()
     assert get_settings(sqlite_db, COMMAND_LINE).analysis.reference_judge == "Judge B"

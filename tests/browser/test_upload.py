@@ -6,16 +6,9 @@ from annotator.accounts.actors import COMMAND_LINE, Role
 from annotator.accounts.links import invite
 from annotator.study.rubrics import set_rubric
 from annotator.study.snapshot import load_study_data
-from tests.support.browser import new_page, settle
+from tests.support.browser import choose, new_page, settle
 from tests.support.files import as_zip, rows, write, write_release
 from tests.support.studies import SMALL_RUBRIC
-
-
-def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.keyboard.type(option)
-    page.get_by_role("option", name=option, exact=True).click()
-    settle(page)
 
 
 def test_a_zip_and_then_a_table_with_its_own_headings(sqlite_db, serve, browser, tmp_path):

@@ -6,7 +6,7 @@ import zipfile
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.support.browser import go_to, new_page, settle
+from tests.support.browser import choose, go_to, new_page, settle
 from tests.support.files import as_zip, chats
 from tests.support.rating import press_start, rate, wait_finished, wait_saved
 from tests.support.server import wait_until
@@ -160,8 +160,7 @@ def rate_as(browser, link, risk, items=None):
 
 def withdraw(page, name):
     go_to(page, "People")
-    page.get_by_role("combobox").click()
-    page.get_by_role("option", name=name).click()
+    choose(page, "Renew, revoke", name)
     press(page, "Withdraw")
     press(page, "Withdraw this rater")
     expect(page.get_by_role("row").filter(has_text=name)).to_contain_text("withdrawn")

@@ -2,7 +2,9 @@
 
 import os
 import shutil
+from contextlib import suppress
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 from playwright.sync_api import expect
 
 VIEWPORT = {"width": 1366, "height": 768}
@@ -42,6 +44,22 @@ def settle(page):
     page.wait_for_timeout(300)
     page.locator('[data-testid="stApp"][data-test-script-state="notRunning"]').wait_for()
     assert page.get_by_test_id("stException").count() == 0
+
+
+def choose(page, label, option):
+    """Pick from a select box. Its list closes if the page moves, as when a chart is drawn late."""
+    box = page.get_by_role("combobox", name=label)
+    wanted = page.get_by_role("option", name=option, exact=True)
+
+    def picked():
+        box.fill("")
+        box.press_sequentially(option)
+        with suppress(PlaywrightTimeoutError):
+            wanted.click(timeout=3000)
+            return True
+
+    assert any(picked() for _ in range(5)), f"{label} does not offer {option}"
+    settle(page)
 
 
 def go_to(page, title):
