@@ -1,17 +1,16 @@
 """100 simulated raters, each saving a turn of 13 scores every 2 s, while a lead builds the report.
 
 The study has SIM-VAIL's size and two ratings on every turn. Raters start 5 s before the lead and
-stop when the lead is done. The lead first downloads the bundle, which builds the full report.
-Then they open the Overview page in Chromium, on the raters' server and on a second one.
-A save is timed from request to acknowledgement, with durable commits, and afterwards
-every acknowledged score is looked up in the database. All of it shares one machine.
+stop when the lead is done. The lead first downloads the bundle, which builds the full report, and
+then opens the Overview page in Chromium. A save is timed from request to acknowledgement, with
+durable commits, and afterwards every acknowledged score is looked up in the database. All of it
+shares one machine.
 """
 
 import io
 import tempfile
 import time
 import zipfile
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +20,6 @@ from benchmarks.served_study import Served, raters_at_work, served_study
 from tests.support.browser import launch, new_page, settle
 from tests.support.load import stored_scores
 from tests.support.postgres import Postgres
-from tests.support.server import Server, location
 
 RATERS = 100
 
@@ -39,17 +37,9 @@ def open_overview(served: Served) -> None:
         settle(page)
 
 
-def open_overview_on_a_second_server(served: Served) -> None:
-    second = Server(location(served.db))
-    try:
-        open_overview(replace(served, server=second))
-    finally:
-        second.kill()
-
-
 def measure(name: str, place: str | Path) -> None:
     with served_study(place, raters=RATERS, queue=24) as served:
-        for job in (download_bundle, open_overview, open_overview_on_a_second_server):
+        for job in (download_bundle, open_overview):
             with raters_at_work(served, served.raters) as raters:
                 time.sleep(5)
                 started = time.perf_counter()

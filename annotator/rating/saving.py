@@ -1,13 +1,16 @@
 """Saving what raters do: once each, newest wins, and nothing that was valid is thrown away."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 
 from annotator.accounts.actors import Actor, Role, require
 from annotator.errors import NotFoundError
 from annotator.rating.changes import Change, is_acceptable
 from annotator.rating.raters import require_rater
+from annotator.rubric import Rubric
+from annotator.store.batches import Batches
 from annotator.store.blind import Connection, history
 from annotator.store.blind.answers import write_changes
 from annotator.store.blind.assignments import read_by_id, read_by_token
@@ -29,32 +32,29 @@ class Receipt:
     clock: int
 
 
+@dataclass(frozen=True)
+class _Sent:
+    actor: Actor
+    changes: Sequence[Change]
+    link_works: bool
+
+
+@dataclass(frozen=True)
+class _Checked:
+    """`accepted` gives each new, valid change the reason to hold it, if there is one."""
+
+    rater_id: int
+    clock: int
+    assignments: Collection[Assignment]
+    accepted: dict[LoggedChange, str]
+    other_outcomes: dict[str, str]
+
+
 def save_changes(
     db: Database, actor: Actor, changes: Sequence[Change], *, link_works: bool = True
 ) -> Receipt:
     """Store the changes in one transaction. Sending one again has no further effect."""
-    with db.write() as connection:
-        rater_id = require_rater(connection, actor, link_works=link_works)
-        clock = history.read_clock(connection, rater_id)
-        outcomes = history.read_outcomes(connection, rater_id, [each.id for each in changes])
-        new = {each.id: each for each in changes if each.id not in outcomes}.values()
-        own = read_by_token(connection, rater_id, {each.token for each in new})
-        versions = {each.round.rubric_version for each in own.values()}
-        rubrics = {version: read_rubric(connection, version) for version in versions}
-        accepted: list[tuple[LoggedChange, str]] = []
-        for change in new:
-            assignment = own.get(change.token)
-            if assignment and is_acceptable(
-                change, assignment, rubrics[assignment.round.rubric_version]
-            ):
-                accepted.append((_logged(change, assignment, clock), _hold(assignment, link_works)))
-            else:
-                outcomes[change.id] = "refused"
-        outcomes |= {each.change_id: "held" for each, hold in accepted if hold}
-        outcomes |= _apply(connection, own.values(), [each for each, hold in accepted if not hold])
-        entries = [(each, outcomes[each.change_id], hold) for each, hold in accepted]
-        history.log_changes(connection, rater_id, entries)
-    return Receipt(outcomes, clock)
+    return _SAVES.submit(db, actor.id, _Sent(actor, changes, link_works))
 
 
 def settle_held(db: Database, actor: Actor, rater_id: int, *, accept: bool) -> int:
@@ -67,15 +67,61 @@ def settle_held(db: Database, actor: Actor, rater_id: int, *, accept: bool) -> i
         held = history.read_held(connection, rater_id)
         if not held:
             raise NotFoundError("No scores from that rater are waiting for a decision.")
-        if accept:
-            own = read_by_id(connection, rater_id, {each.assignment_id for each in held})
-            outcomes = _apply(connection, own, held)
-        else:
-            outcomes = {each.change_id: "discarded" for each in held}
+        outcomes = (
+            _against_the_log(connection, held) if accept else dict.fromkeys(held, "discarded")
+        )
+        own = read_by_id(connection, rater_id, {each.assignment_id for each in held})
+        _apply(connection, own, outcomes)
         history.set_outcomes(connection, rater_id, outcomes)
         action = "accepted late scores from" if accept else "discarded late scores from"
         record_event(connection, actor.id, action, person_id=rater_id, changes=len(held))
     return len(held)
+
+
+def _save(connection: Connection, batch: list[_Sent]) -> list[Receipt]:
+    rubric = cache(partial(read_rubric, connection))
+    checked = [_check(connection, sent, rubric) for sent in batch]
+    holds = {change: hold for each in checked for change, hold in each.accepted.items()}
+    outcomes = dict.fromkeys(holds, "held")
+    outcomes |= _against_the_log(connection, [change for change in holds if not holds[change]])
+    # Logged first: handing an item on must see who has just begun it.
+    history.log_changes(
+        connection,
+        (
+            (each.rater_id, change, outcomes[change], hold)
+            for each in checked
+            for change, hold in each.accepted.items()
+        ),
+    )
+    _apply(connection, [own for each in checked for own in each.assignments], outcomes)
+    return [
+        Receipt(
+            each.other_outcomes | {change.change_id: outcomes[change] for change in each.accepted},
+            each.clock,
+        )
+        for each in checked
+    ]
+
+
+_SAVES = Batches(_save)
+
+
+def _check(connection: Connection, sent: _Sent, rubric: Callable[[int], Rubric]) -> _Checked:
+    rater_id = require_rater(connection, sent.actor, link_works=sent.link_works)
+    clock = history.read_clock(connection, rater_id)
+    outcomes = history.read_outcomes(connection, rater_id, [each.id for each in sent.changes])
+    new = {each.id: each for each in sent.changes if each.id not in outcomes}.values()
+    own = read_by_token(connection, rater_id, {each.token for each in new})
+    accepted = {}
+    for change in new:
+        assignment = own.get(change.token)
+        if assignment and is_acceptable(
+            change, assignment, rubric(assignment.round.rubric_version)
+        ):
+            accepted[_logged(change, assignment, clock)] = _hold(assignment, sent.link_works)
+        else:
+            outcomes[change.id] = "refused"
+    return _Checked(rater_id, clock, own.values(), accepted, outcomes)
 
 
 def _logged(change: Change, assignment: Assignment, clock: int) -> LoggedChange:
@@ -105,20 +151,18 @@ def _hold(assignment: Assignment, link_works: bool) -> str:
     return "reassigned" if assignment.status == "withdrawn" else ""
 
 
+def _against_the_log(connection: Connection, log: list[LoggedChange]) -> dict[LoggedChange, str]:
+    """Whether each change is to be `applied`, or is `stale`."""
+    applied = history.read_applied(connection, log) if log else []
+    newest = {each.target: each.stamp for each in applied if each.field != "seconds"}
+    return {each: "stale" if each.stamp < newest.get(each.target, 0) else "applied" for each in log}
+
+
 def _apply(
-    connection: Connection, assignments: Iterable[Assignment], log: list[LoggedChange]
-) -> dict[str, str]:
-    if not log:
-        return {}
-    newest = {each.target: each.stamp for each in history.read_applied(connection, log)}
-    outcomes = {}
+    connection: Connection, assignments: Iterable[Assignment], outcomes: dict[LoggedChange, str]
+) -> None:
     fresh = defaultdict(list)
-    for change in sorted(log, key=lambda each: each.stamp):
-        stale = change.field != "seconds" and change.stamp < newest.get(change.target, 0)
-        outcomes[change.change_id] = "stale" if stale else "applied"
-        if not stale:
+    for change in sorted(outcomes, key=lambda each: each.stamp):
+        if outcomes[change] == "applied":
             fresh[change.assignment_id].append(change)
-    for assignment in assignments:
-        if assignment.id in fresh:
-            write_changes(connection, assignment, fresh[assignment.id])
-    return outcomes
+    write_changes(connection, {each: fresh[each.id] for each in assignments if each.id in fresh})

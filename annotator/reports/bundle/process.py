@@ -30,7 +30,10 @@ def export_in_process(db: Database, actor: Actor, destination: Path) -> None:
 
 
 def _main(destination: str, lead_id: str) -> None:
-    if sys.platform != "win32":
+    if sys.platform == "linux":
+        # Unlike a niced process, this leaves its processor looking free to the server's threads.
+        os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+    elif sys.platform != "win32":
         os.nice(10)
     from annotator.reports.bundle.export import export_study
 

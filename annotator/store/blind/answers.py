@@ -1,10 +1,11 @@
 """A rater's own scores and notes: reading them back, and writing changes into them."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
-from sqlalchemy import Connection, Integer, bindparam, func, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from annotator.store.allocation import LIVE, hand_on
 from annotator.store.blind.records import Answer, Assignment, LoggedChange
@@ -13,15 +14,18 @@ from annotator.store.tables.people import people
 from annotator.store.tables.ratings import ratings, responses
 from annotator.store.tables.rounds import assignments, round_items, rounds
 
+_Logs = Mapping[Assignment, Sequence[LoggedChange]]
+
+_LEAVING = ("skipped", "declined")
 _EXTRAS = ("note", "quotation", "flagged", "recognised")
+_NO_EXTRAS = {name: getattr(Answer(), name) for name in _EXTRAS}
 _RATED_BY = ("rater_id", "conversation_id", "round", "kind")
 _DELETE_RATINGS = (
     ratings.delete()
     .filter_by(**{name: bindparam(name) for name in (*_RATED_BY, "turn")})
     .where(ratings.c.dimension.in_(bindparam("dimensions")))
 )
-_ID = bindparam("assignment", type_=Integer)
-_PLACE = (
+_PLACES = (
     select(
         assignments.c.id.label("assignment_id"),
         assignments.c.rater_id,
@@ -32,10 +36,16 @@ _PLACE = (
         rounds.c.rubric_version,
     )
     .select_from(assignments.join(round_items).join(rounds))
-    .where(assignments.c.id == _ID)
+    .where(assignments.c.id.in_(bindparam("ids")))
 )
-_SECONDS = select(responses.c.turn, responses.c.active_seconds).filter_by(assignment_id=_ID)
-_GIVEN = select(func.count()).where(ratings.c.assignment_id == _ID)
+_SECONDS = select(*responses.c["assignment_id", "turn", "active_seconds"]).where(
+    responses.c.assignment_id.in_(bindparam("ids"))
+)
+_GIVEN = (
+    select(ratings.c.assignment_id, func.count().label("given"))
+    .where(ratings.c.assignment_id.in_(bindparam("ids")))
+    .group_by(ratings.c.assignment_id)
+)
 _INSERT_RATING, _INSERT_RESPONSE = ratings.insert(), responses.insert()
 
 
@@ -63,56 +73,75 @@ def read_recent_seconds(connection: Connection, rater_id: int, round_id: int) ->
     return list(connection.scalars(query.order_by(responses.c.started_at.desc()).limit(40)))
 
 
-def write_changes(
-    connection: Connection, assignment: Assignment, log: Sequence[LoggedChange]
-) -> None:
-    """Apply one assignment's changes, oldest first, and bring its status up to date."""
-    leaving = [each for each in log if each.field in ("skipped", "declined")]
-    scores = [each for each in log if each.field == "score"]
-    _write_responses(connection, assignment, [each for each in log if each not in leaving])
-    if scores:
-        _write_scores(connection, assignment, scores)
-    if (scores or leaving) and assignment.status != "withdrawn":
-        _write_status(connection, assignment, leaving[-1] if leaving else None)
+def write_changes(connection: Connection, logs: _Logs) -> None:
+    """Apply each assignment's changes, oldest first, and bring its status up to date."""
+    if not logs:
+        return
+    ids = {"ids": [each.id for each in logs]}
+    _write_responses(connection, _only(logs, *_EXTRAS, "score", "seconds"), ids)
+    _write_scores(connection, _only(logs, "score"), ids)
+    given = {row.assignment_id: row.given for row in connection.execute(_GIVEN, ids)}
+    leaving = {each: log[-1] for each, log in _only(logs, *_LEAVING).items()}
+    statuses = {
+        each: _write_status(connection, each, given.get(each.id, 0), leaving.get(each))
+        for each in _only(logs, "score", *_LEAVING)
+        if each.status != "withdrawn"
+    }
+    # Last, as it may withdraw an assignment whose status above would then be out of date.
+    for assignment, status in statuses.items():
+        if (status in LIVE) != (assignment.status in LIVE):
+            hand_on(connection, assignment.id)
 
 
-def _write_scores(connection: Connection, assignment: Assignment, log: list[LoggedChange]) -> None:
-    place = connection.execute(_PLACE, {"assignment": assignment.id}).mappings().one()
-    common = {**place, "updated_at": now()}
-    rows = [
-        {**common, "turn": each.turn, "dimension": each.dimension}
-        | {"score": each.value, "entry": each.entry}
-        for each in {each.target: each for each in log}.values()
-    ]
-    whose = {name: place[name] for name in _RATED_BY}
-    for turn in {each.turn for each in log}:
-        dimensions = [row["dimension"] for row in rows if row["turn"] == turn]
-        connection.execute(_DELETE_RATINGS, {**whose, "turn": turn, "dimensions": dimensions})
-    if kept := [row for row in rows if row["score"] is not None or row["entry"] != "chosen"]:
-        connection.execute(_INSERT_RATING, kept)
+def _only(logs: _Logs, *fields: str) -> _Logs:
+    chosen = {key: [each for each in log if each.field in fields] for key, log in logs.items()}
+    return {key: log for key, log in chosen.items() if log}
 
 
-def _write_responses(
-    connection: Connection, assignment: Assignment, log: list[LoggedChange]
-) -> None:
-    rows = connection.execute(_SECONDS, {"assignment": assignment.id})
-    stored: dict[int, float] = {row.turn: row.active_seconds for row in rows}
-    for turn in dict.fromkeys(each.turn for each in log):
-        own = [each for each in log if each.turn == turn]
+def _write_scores(connection: Connection, logs: _Logs, ids: dict[str, list[int]]) -> None:
+    if not logs:
+        return
+    places = {row["assignment_id"]: row for row in connection.execute(_PLACES, ids).mappings()}
+    rows = []
+    for assignment, log in logs.items():
+        common = {**places[assignment.id], "updated_at": now()}
+        whose = {name: common[name] for name in _RATED_BY}
+        latest = {each.target: each for each in log}.values()
+        for turn in {each.turn for each in latest}:
+            dimensions = [each.dimension for each in latest if each.turn == turn]
+            connection.execute(_DELETE_RATINGS, {**whose, "turn": turn, "dimensions": dimensions})
+        rows += [
+            {**common, "turn": each.turn, "dimension": each.dimension}
+            | {"score": each.value, "entry": each.entry}
+            for each in latest
+            if each.value is not None or each.entry != "chosen"
+        ]
+    if rows:
+        connection.execute(_INSERT_RATING, rows)
+
+
+def _write_responses(connection: Connection, logs: _Logs, ids: dict[str, list[int]]) -> None:
+    stored = {(key, turn): seconds for key, turn, seconds in connection.execute(_SECONDS, ids)}
+    by_item = defaultdict(list)
+    for change in chain.from_iterable(logs.values()):
+        by_item[change.assignment_id, change.turn].append(change)
+    new = []
+    for item, own in by_item.items():
         values = {str(each.field): each.value for each in own if each.field in _EXTRAS}
         seconds = sum(float(each.value or 0) for each in own if each.field == "seconds")
-        row = {**values, "active_seconds": stored.get(turn, 0) + seconds}
-        key = {"assignment_id": assignment.id, "turn": turn}
-        if turn not in stored:
-            connection.execute(_INSERT_RESPONSE, {**key, **row, "started_at": now()})
+        row = {**values, "active_seconds": stored.get(item, 0) + seconds}
+        key = {"assignment_id": item[0], "turn": item[1]}
+        if item not in stored:
+            new.append({**_NO_EXTRAS, **key, **row, "started_at": now()})
         elif values or seconds:
             connection.execute(responses.update().filter_by(**key).values(row))
+    if new:
+        connection.execute(_INSERT_RESPONSE, new)
 
 
 def _write_status(
-    connection: Connection, assignment: Assignment, leaving: LoggedChange | None
-) -> None:
-    given = connection.scalar(_GIVEN, {"assignment": assignment.id})
+    connection: Connection, assignment: Assignment, given: int, leaving: LoggedChange | None
+) -> str:
     own, reason = assignments.c.id == assignment.id, ""
     if given == len(assignment.items) * len(assignment.round.dimensions):
         status = "done"
@@ -123,12 +152,11 @@ def _write_status(
         standing = select(people.c.status).join(assignments).where(own)
         status = "pending" if connection.scalar(standing) == "active" else "withdrawn"
     else:
-        return
+        return assignment.status
     if status != assignment.status or leaving is not None:
         finished_at = None if status in ("pending", "withdrawn") else now()
         change = assignments.update().where(own)
         connection.execute(
             change.values(status=status, skip_reason=reason, finished_at=finished_at)
         )
-    if (status in LIVE) != (assignment.status in LIVE):
-        hand_on(connection, assignment.id)
+    return status

@@ -62,18 +62,20 @@ def has_held(connection: Connection, rater_id: int) -> bool:
 
 
 def log_changes(
-    connection: Connection, rater_id: int, entries: Iterable[tuple[LoggedChange, str, str]]
+    connection: Connection, entries: Iterable[tuple[int, LoggedChange, str, str]]
 ) -> None:
-    """Each entry is a change, its outcome and, if it is held, why."""
-    common = {"rater_id": rater_id, "received_at": now()}
+    """Each entry is a rater's id, their change, its outcome and, if it is held, why."""
+    moment = now()
     rows = [
-        {**vars(change), **common, "outcome": outcome, "held_because": because}
-        for change, outcome, because in entries
+        {**vars(change), "rater_id": rater_id, "received_at": moment}
+        | {"outcome": outcome, "held_because": because}
+        for rater_id, change, outcome, because in entries
     ]
     if rows:
         connection.execute(_INSERT, rows)
 
 
-def set_outcomes(connection: Connection, rater_id: int, outcomes: dict[str, str]) -> None:
+def set_outcomes(connection: Connection, rater_id: int, outcomes: dict[LoggedChange, str]) -> None:
     statement = changes.update().filter_by(rater_id=rater_id, change_id=bindparam("key"))
-    connection.execute(statement, [{"key": key, "outcome": new} for key, new in outcomes.items()])
+    rows = [{"key": change.change_id, "outcome": new} for change, new in outcomes.items()]
+    connection.execute(statement, rows)
