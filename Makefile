@@ -17,7 +17,8 @@ demo: install  ## Build the demo study and serve it; PORT=8600 picks another por
 install: $(VENV)/.installed
 
 test: $(VENV)/.installed-dev node_modules/.package-lock.json
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --ignore tests/audit $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder \
+		--ignore tests/audit $(ARGS)
 
 test-install: $(VENV)/.installed-dev  ## Wheel and git URL, pip and uv tool; downloads everything four times
 	EVERY_INSTALL=1 $(BIN)/pytest tests/deploy/test_package.py

@@ -1,7 +1,6 @@
 """From import to export, with nothing but commands, links and keys."""
 
 import json
-import zipfile
 
 import numpy as np
 import pandas as pd
@@ -10,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from annotator.rubric import load_rubric
-from tests.support.browser import go_to, new_page, settle
+from tests.support.browser import download_bundle, go_to, new_page, settle
 from tests.support.rating import press_start, rate, reply_in_view, wait_finished, wait_saved
 
 KEYS = list(load_rubric("sim-vail").keys)
@@ -83,9 +82,7 @@ def test_the_page_and_the_bundle_show_the_icc_of_what_was_typed(cli, serve, brow
         expect(row).to_contain_text(f"{expected[dimension.key, 'single_expert', 'icc_a_1']:.2f} (")
         expect(row).to_contain_text(f"{expected[dimension.key, 'experts', 'icc_1_1']:.2f} (")
     go_to(page, "Export")
-    with page.expect_download() as download:
-        page.get_by_role("link", name="Download the bundle").click()
-    with zipfile.ZipFile(download.value.path()) as bundle:
+    with download_bundle(page) as bundle:
         statistics = pd.read_csv(bundle.open("statistics.csv"))
     plain = statistics[statistics["group"].isna() & statistics["weighting"].eq("none")]
     found = plain.set_index(["dimension", "source_a", "statistic"])["estimate"].to_dict()

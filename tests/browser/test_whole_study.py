@@ -1,12 +1,11 @@
 """A lead takes a study from an empty folder to its bundle without a terminal."""
 
 import re
-import zipfile
 
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.support.browser import choose, go_to, new_page, settle
+from tests.support.browser import choose, download_bundle, go_to, new_page, settle
 from tests.support.files import as_zip, chats
 from tests.support.rating import press_start, rate, wait_finished, wait_saved
 from tests.support.server import wait_until
@@ -50,9 +49,7 @@ def test_a_lead_runs_a_whole_study_from_the_pages(browser, serve, tmp_path):
     adjudicate(page)
 
     follow_the_path(page, "Download the bundle")
-    with page.expect_download() as download:
-        page.get_by_role("link", name="Download the bundle").click()
-    with zipfile.ZipFile(download.value.path()) as bundle:
+    with download_bundle(page) as bundle:
         files = {name.rpartition("/")[2]: name for name in bundle.namelist()}
         ratings, consensus = (
             pd.read_csv(bundle.open(files[name])) for name in ("ratings.csv", "consensus.csv")

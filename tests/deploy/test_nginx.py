@@ -4,13 +4,12 @@ import shutil
 import socket
 import subprocess
 import tempfile
-import zipfile
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import go_to, new_page, settle
+from tests.support.browser import download_bundle, go_to, new_page, settle
 from tests.support.load import open_round, stored_scores
 from tests.support.programs import need
 from tests.support.rating import press_start, rate, wait_saved
@@ -92,9 +91,7 @@ def test_a_study_works_under_a_sub_path_with_tls(sqlite_db, serve, nginx, browse
     page.locator("input[type=file]").set_input_files(tmp_path / "more.txt")
     expect(page.get_by_role("button", name="Import")).to_be_enabled()
     page.goto(f"{public}/export")
-    with page.expect_download() as download:
-        page.get_by_role("link", name="Download the bundle").click()
-    assert "report.html" in zipfile.ZipFile(download.value.path()).namelist()
+    assert "report.html" in download_bundle(page).namelist()
     assert page.request.get(f"{public}/health").text() == "ok"
     assert f"{public}/_stcore/stream" in asked
     own = public.removesuffix("/study")

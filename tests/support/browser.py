@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import zipfile
 from contextlib import suppress
 
 from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
@@ -9,6 +10,9 @@ from playwright.sync_api import expect
 
 VIEWPORT = {"width": 1366, "height": 768}
 PATIENCE_MS = 60_000
+
+# The headless shell draws no window around a page, and so takes far less processor time.
+_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 
 _QUIET = [
     "--disable-gpu",
@@ -20,8 +24,7 @@ _QUIET = [
 
 
 def find_chromium():
-    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
-    return next(filter(None, map(shutil.which, names)), None)
+    return next(filter(None, map(shutil.which, (os.environ.get("CHROMIUM", ""), *_NAMES))), None)
 
 
 def launch(playwright):
@@ -60,6 +63,13 @@ def choose(page, label, option):
 
     assert any(picked() for _ in range(5)), f"{label} does not offer {option}"
     settle(page)
+
+
+def download_bundle(page):
+    """The bundle is built on idle processor time, of which other tests leave little."""
+    with page.expect_download(timeout=10 * PATIENCE_MS) as download:
+        page.get_by_role("link", name="Download the bundle").click(no_wait_after=True)
+    return zipfile.ZipFile(download.value.path())
 
 
 def go_to(page, title):
