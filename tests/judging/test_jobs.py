@@ -34,7 +34,10 @@ def stuck(models, gate, sqlite_db):
     """A real command that has stored four items of ten and has two in flight."""
     options = ["--model", "anthropic/m", "--concurrency", "2", "--yes"]
     study = ["--db", location(corpus(sqlite_db, 10, 1))]
+    # A shell's background job ignores Ctrl+C, and the command would inherit that.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
     process = subprocess.Popen([*COMMAND, "judge", "run", "judge", *options, *study])
+    signal.signal(signal.SIGINT, inherited)
     try:
         wait_until(lambda: len(models.calls) == 6, 180)
         yield process
