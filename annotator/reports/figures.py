@@ -24,14 +24,14 @@ disable_debug_mode()
 
 def specification(chart: AnyChart) -> dict[str, Any]:
     """Self-contained: the data is inline and the theme applied."""
-    return {**chart.to_dict(validate=False), "config": chart_config()}
+    # Room for the labels to grow where they are drawn in a wider font than they were measured in.
+    padding = {"left": 24, "right": 14, "top": 5, "bottom": 5}
+    return {**chart.to_dict(validate=False), "config": chart_config(), "padding": padding}
 
 
 def to_svg(chart: AnyChart) -> str:
-    # Room for the labels to grow where the reader's machine has only a wider font.
-    padding = {"left": 24, "right": 14, "top": 5, "bottom": 5}
     drawn = vl_convert.vegalite_to_svg(
-        {**specification(chart), "background": "white", "padding": padding}, allowed_base_urls=[]
+        {**specification(chart), "background": "white"}, allowed_base_urls=[]
     )
     # Vega numbers ids on from chart to chart, but the same data must give the same file.
     numbers: dict[str, int] = {}
