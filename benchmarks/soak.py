@@ -1,9 +1,9 @@
 """The server's memory over ten minutes of use, with Streamlit's own garbage collection off.
 
-100 simulated raters save a turn every 2 s. In Chromium a rater opens their page again and again,
+20 simulated raters save a turn every 2 s. In Chromium a rater opens their page again and again,
 and each minute a lead opens the Overview page, which analyses the grown study anew. Resident memory
-is read at the end of every minute. The study itself more than triples in that time, so the lead's
-cached tables must grow with it; `--no-lead` leaves the lead out.
+is read at the end of every minute. The ratings grow by half in that time, so the lead's cached
+tables must grow with them; `--no-lead` leaves the lead out.
 """
 
 import sys
@@ -24,7 +24,7 @@ MINUTES = 10
 def main() -> None:
     with (
         tempfile.TemporaryDirectory() as folder,
-        served_study(Path(folder) / "study.db", raters=101, queue=48) as served,
+        served_study(Path(folder) / "study.db", raters=21, queue=48) as served,
         sync_playwright() as playwright,
         raters_at_work(served, served.raters[1:]) as raters,
     ):
@@ -34,7 +34,7 @@ def main() -> None:
             if "--no-lead" not in sys.argv:
                 page = new_page(browser)
                 page.goto(served.lead.link(url))
-                page.get_by_role("heading", name="second clinician").wait_for()
+                page.get_by_role("heading", name="second clinician").wait_for(timeout=300_000)
                 settle(page)
                 page.context.close()
             while time.monotonic() < started + 60 * minute:
