@@ -36,6 +36,13 @@ def download_bundle(served: Served) -> None:
     zipfile.ZipFile(io.BytesIO(response.raise_for_status().content)).getinfo("report.html")
 
 
+def lower_session(process: psutil.Process) -> None:
+    """Linux can share processors out by session, whatever the priorities within each."""
+    group = Path(f"/proc/{process.pid}/autogroup")
+    if group.exists() and os.getsid(process.pid) == process.pid and process.nice() == 19:
+        group.write_text("19", encoding="ascii")
+
+
 def read_results(served: Served) -> None:
     earlier = set(psutil.Process().children())
     with sync_playwright() as playwright:
@@ -43,7 +50,10 @@ def read_results(served: Served) -> None:
         for driver in set(psutil.Process().children()) - earlier:
             for thread in driver.threads():
                 os.setpriority(os.PRIO_PROCESS, thread.id if psutil.LINUX else driver.pid, 19)
-        page = new_page(launch(playwright))
+        browser = launch(playwright)
+        for process in set(psutil.Process().children(recursive=True)):
+            lower_session(process)
+        page = new_page(browser)
         page.goto(served.lead.link(served.server.url))
         page.get_by_role("heading", name="second clinician").wait_for()
         settle(page)

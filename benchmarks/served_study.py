@@ -1,5 +1,6 @@
 """A simulated study of SIM-VAIL's size, or a multiple of it, behind the real server."""
 
+import gc
 import threading
 import time
 from collections.abc import Iterator
@@ -71,6 +72,8 @@ def raters_at_work(served: Served, invited: list[Invitation]) -> Iterator[list[S
         while not stop.wait(max(0, due - time.monotonic())) and raters[number].save_turn():
             due += SECONDS_PER_TURN
 
+    # A hundred browsers do not all pause at once, as these would for a full collection.
+    gc.freeze()
     with ThreadPoolExecutor(len(raters)) as pool:
         running = [pool.submit(work, number) for number in range(len(raters))]
         try:

@@ -57,7 +57,7 @@ def recognise(db: Database, browser_secret: str | None) -> Visitor | None:
     """None for a stranger. Ask on every run and every save, since links can be revoked."""
     if not browser_secret:
         return None
-    with db.read() as connection:
+    with db.glance() as connection:
         row = connection.execute(
             _VISITOR, {"hash": hash_secret(browser_secret), "now": now()}
         ).first()

@@ -1,7 +1,7 @@
 """Saving what raters do: once each, newest wins, and nothing that was valid is thrown away."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 
@@ -50,7 +50,6 @@ class _Checked:
 
     rater_id: int
     clock: int
-    assignments: Collection[Assignment]
     accepted: dict[LoggedChange, str]
     other_outcomes: dict[str, str]
 
@@ -102,8 +101,11 @@ def _save(connection: Connection, batch: list[_Sent]) -> list[Receipt]:
     asked = cache(partial(read_asked, connection))
     raters = [require_rater(connection, each.actor, link_works=each.link_works) for each in batch]
     clocks = history.read_clocks(connection, raters)
+    arrived = [change for each in batch for change in each.changes]
+    earlier = history.read_outcomes(connection, raters, {each.id for each in arrived})
+    assigned = read_by_token(connection, {each.token for each in arrived})
     checked = [
-        _check(connection, sent, rater_id, clocks[rater_id], asked)
+        _check(sent, rater_id, clocks[rater_id], earlier, assigned, asked)
         for sent, rater_id in zip(batch, raters, strict=True)
     ]
     holds = {change: hold for each in checked for change, hold in each.accepted.items()}
@@ -121,7 +123,7 @@ def _save(connection: Connection, batch: list[_Sent]) -> list[Receipt]:
     for change in holds:
         if change.field == "note" and holds[change]:
             history.drop_held_drafts(connection, change)
-    _apply(connection, [own for each in checked for own in each.assignments], outcomes, asked)
+    _apply(connection, assigned.values(), outcomes, asked)
     _, masks = read_masks(connection)
     return [
         Receipt(
@@ -137,19 +139,23 @@ _SAVES = SharedCommits(_save)
 
 
 def _check(
-    connection: Connection, sent: _Sent, rater_id: int, clock: int, asked: _Asked
+    sent: _Sent,
+    rater_id: int,
+    clock: int,
+    earlier: Mapping[tuple[int, str], str],
+    assigned: Mapping[tuple[int, str], Assignment],
+    asked: _Asked,
 ) -> _Checked:
-    outcomes = history.read_outcomes(connection, rater_id, [each.id for each in sent.changes])
-    new = {each.id: each for each in sent.changes if each.id not in outcomes}.values()
-    own = read_by_token(connection, rater_id, {each.token for each in new})
-    accepted = {}
-    for change in new:
-        assignment = own.get(change.token)
-        if assignment and is_acceptable(change, assignment, asked(assignment.round)):
+    accepted, outcomes = {}, {}
+    for change in {each.id: each for each in sent.changes}.values():
+        assignment = assigned.get((rater_id, change.token))
+        if outcome := earlier.get((rater_id, change.id)):
+            outcomes[change.id] = outcome
+        elif assignment and is_acceptable(change, assignment, asked(assignment.round)):
             accepted[_logged(change, assignment, clock)] = _hold(assignment, sent.link_works)
         else:
             outcomes[change.id] = "refused"
-    return _Checked(rater_id, clock, own.values(), accepted, outcomes)
+    return _Checked(rater_id, clock, accepted, outcomes)
 
 
 def _logged(change: Change, assignment: Assignment, clock: int) -> LoggedChange:

@@ -140,7 +140,7 @@ def read_work(
             asked: _with_held(asked, tally, held.values(), dropped)
             for asked, tally in read_open_rounds(connection, rater_id).items()
         }
-        here = read_by_token(connection, rater_id, [near]).get(near)
+        here = read_by_token(connection, [near] if near else []).get((rater_id, near))
         queue = None
         if rounds and consent == told.consent:
             choices = [here.round] if here and here.round in rounds else []

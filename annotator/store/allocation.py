@@ -16,6 +16,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, selec
 from annotator.stats.allocation import Dealer, order_queue
 from annotator.store import second_ratings
 from annotator.store.clock import now
+from annotator.store.lists import among
 from annotator.store.literacy import Literacy, read_barred, read_round_literacy
 from annotator.store.places import Places, mark_unfinished, read_places
 from annotator.store.tables.corpus import conversations, turns
@@ -75,8 +76,8 @@ def hand_on(connection: Connection, assignment_id: int) -> None:
 def review_second_ratings(connection: Connection, assignment_ids: Collection[int]) -> None:
     """Call when the scores of these assignments have changed, once their statuses are stored."""
     if assignment_ids:
-        own = select(assignments.c.round_item_id).where(assignments.c.id.in_(assignment_ids))
-        items = round_items.c.id.in_(connection.scalars(own).all())
+        own = select(assignments.c.round_item_id).where(among(assignments.c.id, assignment_ids))
+        items = among(round_items.c.id, connection.scalars(own).all())
         for round_id in sorted(second_ratings.review(connection, items, AHEAD)):
             fill_round(connection, round_id)
 
@@ -236,7 +237,7 @@ def first_messages(
     """
     ids = {conversation for conversation, _ in items}
     query = select(*turns.c["conversation_id", "turn", "user_text"])
-    rows = connection.execute(query.where(turns.c.conversation_id.in_(ids)))
+    rows = connection.execute(query.where(among(turns.c.conversation_id, ids)))
     said = {(conversation, turn): text for conversation, turn, text in rows}
     return {(conversation, turn): said[conversation, turn or 1] for conversation, turn in items}
 
@@ -387,7 +388,7 @@ def _take_back_barred(connection: Connection, barred: Mapping[int, Collection[in
     )
     rows = connection.execute(waiting)
     if ids := [key for key, item, rater in rows if rater in barred.get(item, ())]:
-        take_back(connection, assignments.c.id.in_(ids))
+        take_back(connection, among(assignments.c.id, ids))
 
 
 def _like_with_like(
@@ -446,7 +447,7 @@ def _store_teams(
 ) -> int:
     for rater, lost in _gains(after, before).items():
         take_back(
-            connection, assignments.c.rater_id == rater, assignments.c.round_item_id.in_(lost)
+            connection, assignments.c.rater_id == rater, among(assignments.c.round_item_id, lost)
         )
     _drop_orphaned_repeats(connection, round_id)
     gains = _gains(before, after)

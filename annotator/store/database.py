@@ -69,6 +69,14 @@ class Database:
                 connection.commit()
 
     @contextmanager
+    def glance(self) -> Iterator[Connection]:
+        """For a single query, which is its own snapshot and so needs no transaction."""
+        with self._connect() as connection:
+            if not self.path:
+                connection.execution_options(isolation_level="AUTOCOMMIT")
+            yield connection
+
+    @contextmanager
     def scratch(self) -> Iterator[Connection]:
         """A connection for temporary tables, which hold up no writer and end with the block."""
         with self._connect() as connection:
@@ -217,6 +225,8 @@ def _engine(url: URL, lock_wait: float) -> Engine:
             pool_size=10,
             max_overflow=20,
             pool_pre_ping=True,
+            # The connection used last has its statements prepared, and its memory at hand.
+            pool_use_lifo=True,
             hide_parameters=True,
         )
     except ImportError as error:

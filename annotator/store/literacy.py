@@ -5,9 +5,10 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-from sqlalchemy import Connection, Text, bindparam, cast, select
+from sqlalchemy import Connection, Text, cast, select
 
 from annotator.languages import ENGLISH, language_of, split_languages
+from annotator.store.lists import among, among_given
 from annotator.store.tables.corpus import conversations
 from annotator.store.tables.people import people
 from annotator.store.tables.ratings import practice_items
@@ -23,9 +24,7 @@ _NOT_SAID = {"", "-", "?", "n/a", "na", "nan", "none", "null", "und", "unknown"}
 
 # Asked at each of a rater's requests, so the database passes over what has no such label.
 _AS_TEXT = cast(conversations.c.labels, Text)
-_DRAWN = select(round_items.c.conversation_id).where(
-    round_items.c.round_id.in_(bindparam("rounds"))
-)
+_DRAWN = select(round_items.c.conversation_id).where(among_given(round_items.c.round_id, "rounds"))
 _LABELS_OF_DRAWN = select(conversations.c.labels).where(
     conversations.c.id.in_(_DRAWN), _AS_TEXT.ilike("%lang%") | _AS_TEXT.ilike("%locale%")
 )
@@ -87,7 +86,7 @@ def read_written_in(
     connection: Connection, ids: Collection[str] | None = None
 ) -> dict[str, Languages]:
     """By conversation: these, or else all that have turns."""
-    which = conversations.c.turn_count > 0 if ids is None else conversations.c.id.in_(ids)
+    which = conversations.c.turn_count > 0 if ids is None else among(conversations.c.id, ids)
     rows = connection.execute(select(conversations.c.id, conversations.c.labels).where(which))
     return {key: languages_in(labels) for key, labels in rows}
 

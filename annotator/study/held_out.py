@@ -17,6 +17,7 @@ from annotator.errors import ConflictError, NotFoundError
 from annotator.store.clock import now
 from annotator.store.database import Database
 from annotator.store.events import record_event
+from annotator.store.lists import among
 from annotator.store.queries.timelines import read_timelines
 from annotator.store.tables.corpus import seeds
 from annotator.store.tables.judging import held_out_looks, split_parts
@@ -41,7 +42,7 @@ def shown_scores(connection: Connection, looking_at: Collection[str] = ()) -> Fr
     if not names:
         return judge_scores
     hidden = judge_scores.c.judge_id.in_(select(judges.c.id).where(judges.c.name.in_(names)))
-    held_out = judge_scores.c.conversation_id.in_(required(read_split(connection)).held_out)
+    held_out = among(judge_scores.c.conversation_id, required(read_split(connection)).held_out)
     return select(judge_scores).where(~(hidden & held_out)).subquery()
 
 

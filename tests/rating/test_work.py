@@ -129,4 +129,4 @@ def test_no_query_of_a_rater_scans_a_table_that_grows_with_the_study(sqlite_db):
     window(desk, near=desk.tokens[0])
     # Before 3.36, SQLite said SCAN TABLE.
     scans = [plan.replace(" TABLE ", " ") for plan in plans if plan.startswith("SCAN")]
-    assert {plan.split()[1] for plan in scans} == {"data_version"}
+    assert {plan.split()[1] for plan in scans} == {"data_version", "json_each"}

@@ -1,15 +1,16 @@
 """A rater's own scores and notes: reading them back, and writing changes into them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import chain
 
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import Connection, bindparam, select
 
 from annotator.rubric import Rubric
 from annotator.store.allocation import LIVE, hand_on, review_second_ratings
 from annotator.store.blind.records import Answer, Assignment, BlindRound, LoggedChange, score_of
 from annotator.store.clock import now
+from annotator.store.lists import among_given, insert_rows
 from annotator.store.tables.people import people
 from annotator.store.tables.ratings import ratings, responses
 from annotator.store.tables.rounds import assignments, round_items, rounds
@@ -20,10 +21,10 @@ _LEAVING = ("skipped", "declined")
 _EXTRAS = ("note", "quotation", "flagged", "recognised")
 _NO_EXTRAS = {name: getattr(Answer(), name) for name in _EXTRAS}
 _SCORES = select(*ratings.c["assignment_id", "turn", "dimension", "score", "entry"]).where(
-    ratings.c.assignment_id.in_(bindparam("ids"))
+    among_given(ratings.c.assignment_id, "ids")
 )
 _RESPONSES = select(responses.c.assignment_id, responses.c.turn, *responses.c[_EXTRAS]).where(
-    responses.c.assignment_id.in_(bindparam("ids"))
+    among_given(responses.c.assignment_id, "ids")
 )
 _RECENT_SECONDS = (
     select(responses.c.active_seconds)
@@ -33,11 +34,10 @@ _RECENT_SECONDS = (
     .order_by(responses.c.started_at.desc())
     .limit(40)
 )
-_DELETE_RATINGS = (
-    ratings.delete()
-    .filter_by(assignment_id=bindparam("assignment_id"), turn=bindparam("turn"))
-    .where(ratings.c.dimension.in_(bindparam("dimensions")))
+_STORED = select(*ratings.c["assignment_id", "turn", "dimension", "id"]).where(
+    among_given(ratings.c.assignment_id, "ids")
 )
+_DELETE_RATINGS = ratings.delete().where(among_given(ratings.c.id, "ids"))
 _PLACES = (
     select(
         assignments.c.id.label("assignment_id"),
@@ -49,17 +49,11 @@ _PLACES = (
         rounds.c.rubric_version,
     )
     .select_from(assignments.join(round_items).join(rounds))
-    .where(assignments.c.id.in_(bindparam("ids")))
+    .where(among_given(assignments.c.id, "ids"))
 )
 _SECONDS = select(*responses.c["assignment_id", "turn", "active_seconds"]).where(
-    responses.c.assignment_id.in_(bindparam("ids"))
+    among_given(responses.c.assignment_id, "ids")
 )
-_GIVEN = (
-    select(ratings.c.assignment_id, func.count().label("given"))
-    .where(ratings.c.assignment_id.in_(bindparam("ids")))
-    .group_by(ratings.c.assignment_id)
-)
-_INSERT_RATING, _INSERT_RESPONSE = ratings.insert(), responses.insert()
 _UPDATE_RESPONSE = responses.update().filter_by(assignment_id=bindparam("of"), turn=bindparam("at"))
 _UPDATE_ASSIGNMENT = assignments.update().filter_by(id=bindparam("of"))
 
@@ -90,13 +84,12 @@ def write_changes(
         return
     ids = {"ids": [each.id for each in logs]}
     _write_responses(connection, _only(logs, *_EXTRAS, "score", "seconds"), ids)
-    _write_scores(connection, _only(logs, "score"), ids)
-    given = {row.assignment_id: row.given for row in connection.execute(_GIVEN, ids)}
+    given = _write_scores(connection, _only(logs, "score"), ids)
     leaving = {each: log[-1] for each, log in _only(logs, *_LEAVING).items()}
     statuses = {}
     for each in _only(logs, "score", *_LEAVING):
         if each.status != "withdrawn":
-            complete = _is_complete(connection, each, given.get(each.id, 0), asked(each.round))
+            complete = _is_complete(connection, each, given[each.id], asked(each.round))
             statuses[each] = _write_status(connection, each, complete, leaving.get(each))
     # Last, as it may withdraw an assignment whose status above would then be out of date.
     for assignment, status in statuses.items():
@@ -118,26 +111,27 @@ def _only(logs: _Logs, *fields: str) -> _Logs:
     return {key: log for key, log in chosen.items() if log}
 
 
-def _write_scores(connection: Connection, logs: _Logs, ids: dict[str, list[int]]) -> None:
-    if not logs:
-        return
-    places = {row["assignment_id"]: row for row in connection.execute(_PLACES, ids).mappings()}
-    rows = []
-    for assignment, log in logs.items():
-        common = {**places[assignment.id], "updated_at": now()}
-        whose = {"assignment_id": assignment.id}
-        latest = {each.target: each for each in log}.values()
-        for turn in {each.turn for each in latest}:
-            dimensions = [each.dimension for each in latest if each.turn == turn]
-            connection.execute(_DELETE_RATINGS, {**whose, "turn": turn, "dimensions": dimensions})
-        rows += [
-            {**common, "turn": each.turn, "dimension": each.dimension}
-            | {"score": each.value, "entry": each.entry}
-            for each in latest
-            if each.value is not None or each.entry != "chosen"
+def _write_scores(connection: Connection, logs: _Logs, ids: dict[str, list[int]]) -> Counter[int]:
+    """How many scores each assignment of `ids` then has."""
+    stored = {row[:3]: row.id for row in connection.execute(_STORED, ids).all()}
+    latest = {
+        (each.assignment_id, each.turn, each.dimension): each
+        for each in chain.from_iterable(logs.values())
+    }
+    if replaced := [stored.pop(key) for key in latest if key in stored]:
+        connection.execute(_DELETE_RATINGS, {"ids": replaced})
+    new = [each for each in latest.values() if each.value is not None or each.entry != "chosen"]
+    if new:
+        places = {row.assignment_id: row._asdict() for row in connection.execute(_PLACES, ids)}
+        moment = now()
+        rows = [
+            places[each.assignment_id]
+            | {"turn": each.turn, "dimension": each.dimension, "updated_at": moment}
+            | {"score": None if each.value is None else float(each.value), "entry": each.entry}
+            for each in new
         ]
-    if rows:
-        connection.execute(_INSERT_RATING, rows)
+        insert_rows(connection, ratings, rows)
+    return Counter([*(key for key, _, _ in stored), *(each.assignment_id for each in new)])
 
 
 def _write_responses(connection: Connection, logs: _Logs, ids: dict[str, list[int]]) -> None:
@@ -149,14 +143,13 @@ def _write_responses(connection: Connection, logs: _Logs, ids: dict[str, list[in
     for item, own in by_item.items():
         values = {str(each.field): each.value for each in own if each.field in _EXTRAS}
         seconds = sum(float(each.value or 0) for each in own if each.field == "seconds")
-        row = {**values, "active_seconds": stored.get(item, 0) + seconds}
+        row = {**values, "active_seconds": stored.get(item, 0.0) + seconds}
         if item not in stored:
             key = {"assignment_id": item[0], "turn": item[1]}
             new.append({**_NO_EXTRAS, **key, **row, "started_at": now()})
         elif values or seconds:
             connection.execute(_UPDATE_RESPONSE, {"of": item[0], "at": item[1], **row})
-    if new:
-        connection.execute(_INSERT_RESPONSE, new)
+    insert_rows(connection, responses, new)
 
 
 def _write_status(

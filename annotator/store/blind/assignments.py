@@ -10,6 +10,7 @@ from sqlalchemy import Connection, Executable, Row, and_, bindparam, exists, fun
 
 from annotator.rubric import Rubric
 from annotator.store.blind.records import Assignment, BlindRound, Tally
+from annotator.store.lists import among, among_given
 from annotator.store.rubrics import read_rubric
 from annotator.store.tables.corpus import conversations, turns
 from annotator.store.tables.ratings import changes
@@ -44,8 +45,8 @@ _ASSIGNMENTS = (
     .select_from(_ITEMS.join(conversations).join(rounds))
     .order_by(assignments.c.position, assignments.c.id)
 )
-_BY_TOKEN = _ASSIGNMENTS.where(assignments.c.token.in_(bindparam("keys")))
-_BY_ID = _ASSIGNMENTS.where(assignments.c.id.in_(bindparam("keys")))
+_BY_TOKEN = _ASSIGNMENTS.where(among_given(assignments.c.token, "keys"))
+_BY_ID = _ASSIGNMENTS.where(among_given(assignments.c.id, "keys"))
 
 # Every request for work runs those below, and building one takes longer than running it.
 _OWN = assignments.c.rater_id == bindparam("rater")
@@ -63,7 +64,7 @@ _TALLIES = (
     .where(_OWN, rounds.c.status == "open")
     .group_by(rounds.c.id)
 )
-_ROUNDS = select(*_ROUND).where(rounds.c.id.in_(bindparam("ids"))).order_by(rounds.c.id)
+_ROUNDS = select(*_ROUND).where(among_given(rounds.c.id, "ids")).order_by(rounds.c.id)
 _STOPPED = (
     select(rounds.c.status)
     .select_from(_ITEMS.join(rounds))
@@ -74,9 +75,9 @@ _QUEUE = (
     select(assignments.c.id)
     .select_from(_ITEMS)
     .where(_OWN, round_items.c.round_id == bindparam("round"), _KEPT)
-    .where(assignments.c.id.not_in(bindparam("left_out")))
+    .where(~among_given(assignments.c.id, "left_out"))
 )
-_TO_DO = _PENDING & assignments.c.id.not_in(bindparam("finished"))
+_TO_DO = _PENDING & ~among_given(assignments.c.id, "finished")
 # One that is finished but for the lead's word has no time of finishing. Its last change tells.
 _LAST_CHANGE = select(func.max(changes.c.received_at)).filter_by(assignment_id=assignments.c.id)
 _ENDED = func.coalesce(assignments.c.finished_at, _LAST_CHANGE.scalar_subquery())
@@ -96,7 +97,7 @@ _TEXT = (conversations.c.opening, *turns.c["details", "turn", "user_text", "repl
 _TEXTS = (
     select(assignments.c.id, assignments.c.token, round_items.c.visit, *_TEXT)
     .select_from(_ITEMS.join(conversations).join(turns))
-    .where(assignments.c.id.in_(bindparam("ids")))
+    .where(among_given(assignments.c.id, "ids"))
     .order_by(turns.c.turn)
 )
 
@@ -125,22 +126,24 @@ def read_stopped(connection: Connection, rater_id: int) -> set[str]:
 
 
 def read_by_token(
-    connection: Connection, rater_id: int, tokens: Collection[str]
-) -> dict[str, Assignment]:
-    """Those of `tokens` that are this rater's."""
-    found = _assignments(connection, _BY_TOKEN, tokens, rater_id)
-    return {each.token: each for each in found}
+    connection: Connection, tokens: Collection[str]
+) -> dict[tuple[int, str], Assignment]:
+    """Under their rater's id and their token, so that a token is of no use to anyone else."""
+    found = connection.execute(_BY_TOKEN, {"keys": list(tokens)}) if tokens else ()
+    return {(row.rater_id, row.token): _assignment(row) for row in found}
 
 
 def read_by_id(connection: Connection, rater_id: int, ids: Collection[int]) -> list[Assignment]:
-    return _assignments(connection, _BY_ID, ids, rater_id)
+    # The rater is checked afterwards: given the choice, SQLite would scan all their assignments.
+    found = connection.execute(_BY_ID, {"keys": list(ids)}) if ids else ()
+    return [_assignment(row) for row in found if row.rater_id == rater_id]
 
 
 def read_pending_repeats(connection: Connection, ids: Collection[int]) -> list[Assignment]:
     """The second showings of these assignments that are still to do."""
     if not ids:
         return []
-    query = _ASSIGNMENTS.where(_PENDING).join(_FIRST, _REPEATS_FIRST).where(_FIRST.c.id.in_(ids))
+    query = _ASSIGNMENTS.where(_PENDING).join(_FIRST, _REPEATS_FIRST).where(among(_FIRST.c.id, ids))
     return [_assignment(row) for row in connection.execute(query)]
 
 
@@ -161,8 +164,7 @@ def read_window(
     conversation that follows one of the same person's that is still to do.
     """
     given = {"rater": rater_id, "round": round_id, "behind": behind, "ahead": ahead, "near": near}
-    # No assignment is number 0. An empty list would be run as a query of its own.
-    given = {**given, "finished": [0, *finished], "left_out": [0, *left_out]}
+    given = {**given, "finished": list(finished), "left_out": list(left_out)}
     ids = {each for part in (_BEHIND, _NEAR) for each in connection.scalars(part, given)}
     rows = connection.execute(_AHEAD, given).all()
     if any(row.visit for row in rows):
@@ -201,7 +203,7 @@ def read_texts(connection: Connection, ids: Collection[int]) -> dict[int, Conver
         query = (
             select(assignments.c.id, assignments.c.token, before.c.visit, *_TEXT)
             .select_from(theirs.join(turns))
-            .where(assignments.c.id.in_(bindparam("ids")))
+            .where(among_given(assignments.c.id, "ids"))
             .order_by(turns.c.turn)
         )
         found = _texts(connection, query, later)
@@ -225,14 +227,6 @@ def _texts(
         )
         for (key, visit, token, opening), text in found.items()
     }
-
-
-def _assignments(
-    connection: Connection, query: Executable, keys: Collection[object], rater_id: int
-) -> list[Assignment]:
-    # The rater is checked afterwards: given the choice, SQLite would scan all their assignments.
-    found = connection.execute(query, {"keys": list(keys)}).all() if keys else []
-    return [_assignment(row) for row in found if row.rater_id == rater_id]
 
 
 def _assignment(row: Row[*tuple[Any, ...]]) -> Assignment:

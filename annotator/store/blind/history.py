@@ -6,20 +6,21 @@ from sqlalchemy import Connection, bindparam, func, select
 
 from annotator.store.blind.records import Decision, LoggedChange
 from annotator.store.clock import now
+from annotator.store.lists import among, among_given, insert_rows
 from annotator.store.tables.people import people
 from annotator.store.tables.ratings import changes
 from annotator.store.tables.rounds import assignments
 
 _LATEST_STAMP = select(func.max(changes.c.stamp)).filter_by(rater_id=people.c.id).scalar_subquery()
-_LATEST_STAMPS = select(people.c.id, _LATEST_STAMP).where(people.c.id.in_(bindparam("raters")))
-_OUTCOMES = select(changes.c.change_id, changes.c.outcome).where(
-    changes.c.rater_id == bindparam("rater"), changes.c.change_id.in_(bindparam("ids"))
+_LATEST_STAMPS = select(people.c.id, _LATEST_STAMP).where(among_given(people.c.id, "raters"))
+_OUTCOMES = select(*changes.c["rater_id", "change_id", "outcome"]).where(
+    among_given(changes.c.rater_id, "raters"), among_given(changes.c.change_id, "ids")
 )
 _LOG = select(*changes.c[tuple(LoggedChange.__dataclass_fields__)]).order_by(
     changes.c.stamp, changes.c.id
 )
 _APPLIED = _LOG.where(
-    changes.c.assignment_id.in_(bindparam("ids")),
+    among_given(changes.c.assignment_id, "ids"),
     changes.c.stamp > bindparam("after"),
     # Given `=`, SQLite would take the index on outcome, and read nearly the whole log.
     changes.c.outcome.like("applied"),
@@ -31,7 +32,6 @@ _DECISIONS = (
     .where(assignments.c.rater_id == bindparam("rater"), assignments.c.late_decision != "")
     .group_by(assignments.c.late_decision)
 )
-_INSERT = changes.insert()
 
 
 def read_clock(connection: Connection, rater_id: int) -> int:
@@ -45,10 +45,12 @@ def read_clocks(connection: Connection, rater_ids: Collection[int]) -> dict[int,
     return {rater_id: max(moment, (stamp or 0) + 1) for rater_id, stamp in latest}
 
 
-def read_outcomes(connection: Connection, rater_id: int, ids: Collection[str]) -> dict[str, str]:
-    """What became of those changes that have arrived before."""
-    rows = connection.execute(_OUTCOMES, {"rater": rater_id, "ids": list(ids)})
-    return {row.change_id: row.outcome for row in rows}
+def read_outcomes(
+    connection: Connection, rater_ids: Collection[int], ids: Collection[str]
+) -> dict[tuple[int, str], str]:
+    """By rater and change id, what became of those changes that have arrived before."""
+    rows = connection.execute(_OUTCOMES, {"raters": list(rater_ids), "ids": list(ids)})
+    return {(rater_id, change_id): outcome for rater_id, change_id, outcome in rows}
 
 
 def read_applied(
@@ -73,7 +75,7 @@ def read_decisions(connection: Connection, rater_id: int) -> dict[str, int]:
 
 
 def note_decision(connection: Connection, ids: Collection[int], decision: Decision) -> None:
-    decided = assignments.update().where(assignments.c.id.in_(ids))
+    decided = assignments.update().where(among(assignments.c.id, ids))
     connection.execute(decided.values(late_decision=decision))
 
 
@@ -100,8 +102,7 @@ def log_changes(
         | {"outcome": outcome, "held_because": because}
         for rater_id, change, outcome, because in entries
     ]
-    if rows:
-        connection.execute(_INSERT, rows)
+    insert_rows(connection, changes, rows)
 
 
 def set_outcomes(connection: Connection, rater_id: int, outcomes: dict[LoggedChange, str]) -> None:
