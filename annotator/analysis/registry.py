@@ -59,5 +59,9 @@ REGISTRY: tuple[Analysis[object], ...] = (
     OVER_TIME,
 )
 
+_FINDINGS = REGISTRY[REGISTRY.index(RISK_MAP) :]
+APART = (SCORE_BANDS, SUBGROUPS, RATERS, *_FINDINGS)
+"""About half of the work, which the rest does not build on, and so another process can do."""
+
 ANALYSES = {name: meaning for each in REGISTRY for name, meaning in each.names.items()}
 STATISTICS = {name: meaning for each in REGISTRY for name, meaning in each.statistics.items()}

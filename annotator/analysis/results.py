@@ -1,5 +1,7 @@
 """What the analyses find in one `Evidence`. Each runs when it is first asked for."""
 
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from functools import cached_property
 from typing import TypeVar, cast
 
@@ -15,12 +17,18 @@ from annotator.analysis.findings.corpus import Corpus
 from annotator.analysis.flow import FLOW
 from annotator.analysis.raters import RATERS
 from annotator.analysis.ratings import Selection
-from annotator.analysis.registry import REGISTRY
+from annotator.analysis.registry import APART, REGISTRY
 from annotator.analysis.subgroups import SCORE_BANDS
 from annotator.analysis.verdicts import VERDICTS, Verdict
 from annotator.analysis.warnings import WARNINGS
+from annotator.errors import UnavailableError
+from annotator.worker import Worker
 
 T = TypeVar("T")
+
+# In ratings and scores. Fewer do not repay a second process's start, and more would have it take
+# too much memory.
+WORTH_TWO_PROCESSES = range(100_000, 1_000_000)
 
 
 class Results:
@@ -55,6 +63,13 @@ class Results:
             advance(0)
             self.selection.advance = advance
             self._found[analysis] = self.selection.once(analysis.run)
+
+    def share_with(self, helper: Worker) -> None:
+        """Work out every analysis, those of `APART` meanwhile in the helper, which then ends."""
+        with ThreadPoolExecutor(1) as pool, closing(helper):
+            theirs = pool.submit(helper.run, _found_apart, self.evidence)
+            self.run(*(each for each in REGISTRY if each not in APART))
+            self._found |= zip(APART, theirs.result(), strict=True)
 
     def rows(self, *analyses: Analysis[object]) -> pd.DataFrame:
         """Their figures, as `figures_frame` describes them. Shared, so never change it."""
@@ -115,9 +130,20 @@ class Results:
         return [figure for each in analyses for figure in self._found[each].figures]
 
 
-def analyse(evidence: Evidence, progress: Progress | None = None) -> Results:
-    """With every analysis worked out."""
+def _found_apart(_progress: Progress, evidence: Evidence) -> list[Found[object]]:
+    results = Results(evidence)
+    return [results[each] for each in APART]
+
+
+def analyse(
+    evidence: Evidence, progress: Progress | None = None, helper: Worker | None = None
+) -> Results:
+    """With every analysis worked out. A large study's are shared with the `helper`."""
     results = Results(evidence, progress)
+    if helper and len(evidence.ratings) + len(evidence.judge_scores) in WORTH_TWO_PROCESSES:
+        # Should the helper run out of memory, this process does its part below.
+        with suppress(UnavailableError):
+            results.share_with(helper)
     results.run(*REGISTRY)
     results.progress(1.0, "Done")
     return results

@@ -1,5 +1,8 @@
 """Commands that write the bundle."""
 
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -22,8 +25,11 @@ from annotator.extras import how_to_add
 
 if TYPE_CHECKING:
     from annotator.reports.bundle.writing import Written
+    from annotator.worker import Worker
 
 app = typer.Typer()
+
+_LARGE_TABLES_BYTES = 2_000_000
 
 
 def _possible(cross_check: bool) -> bool:
@@ -62,11 +68,11 @@ def export(
     from annotator.study.held_out import unseen_in_export
     from annotator.study.rater_names.places import list_doubtful_places
 
-    with open_study(db) as (study, actor), progress_bar() as progress:
+    with open_study(db) as (study, actor), progress_bar() as progress, _helper() as helper:
         say_doubtful_names(list_doubtful_places(study, actor))
         for judge in unseen_in_export(study, actor):
             say(f"This export is logged as a look at the held-out figures of {judge}.")
-        written = export_study(study, actor, destination, progress)
+        written = export_study(study, actor, destination, progress, helper)
     _summarise(written, destination)
     if cross_check:
         _cross_check(written)
@@ -107,29 +113,43 @@ def analyse(
 
     Example: annotator analyse exports/pilot --ratings ratings.csv --judge-scores judge.csv
     """
-    from annotator.analysis.ranking import with_own_models
-    from annotator.reports.bundle.writing import write_bundle
-    from annotator.study.importing.bundle_files import study_data_from_files
+    with _helper([*(ratings or ()), *(judge_scores or ())]) as helper:
+        from annotator.analysis.ranking import with_own_models
+        from annotator.reports.bundle.writing import write_bundle
+        from annotator.study.importing.bundle_files import study_data_from_files
 
-    data = study_data_from_files(
-        ratings=ratings or (),
-        judge_scores=judge_scores or (),
-        seeds=seeds or (),
-        metadata=metadata or (),
-        measures=measures or (),
-        rubric=rubric,
-        manifest=manifest,
-        choice=choice_of(command.params),
-        skip_invalid=skip_invalid,
-        notify=say,
-    )
-    if own_model:
-        data = with_own_models(data, own_models(own_model))
-    with progress_bar() as progress:
-        written = write_bundle(data, destination, progress)
+        data = study_data_from_files(
+            ratings=ratings or (),
+            judge_scores=judge_scores or (),
+            seeds=seeds or (),
+            metadata=metadata or (),
+            measures=measures or (),
+            rubric=rubric,
+            manifest=manifest,
+            choice=choice_of(command.params),
+            skip_invalid=skip_invalid,
+            notify=say,
+        )
+        if own_model:
+            data = with_own_models(data, own_models(own_model))
+        with progress_bar() as progress:
+            written = write_bundle(data, destination, progress, helper)
     _summarise(written, destination)
     if cross_check:
         _cross_check(written)
+
+
+@contextmanager
+def _helper(tables: Sequence[Path] = ()) -> Iterator["Worker | None"]:
+    """A second process for the analysis. For large tables it starts now, to load as they do."""
+    from annotator.worker import Worker
+
+    with closing(Worker("annotator.analysis.results", "sklearn.cluster")) as helper:
+        second_core = (os.cpu_count() or 1) > 1
+        size = sum(each.stat().st_size for each in tables if each.is_file())
+        if second_core and size > _LARGE_TABLES_BYTES:
+            helper.start()
+        yield helper if second_core else None
 
 
 def _summarise(written: "Written", destination: Path) -> None:

@@ -94,7 +94,9 @@ def _main() -> None:
     # The engine starts with its first chart, so it is given one before the real ones come.
     vl_convert.vegalite_to_svg({"mark": "text", "title": "Start"}, allowed_base_urls=[])
     for chart in json.load(sys.stdin):
-        spec = json.dumps({**chart, "background": "white"})
+        # A picture takes no clicks, and a screen reader finds its caption and not each mark.
+        still = {"params": [], "config": {**chart.get("config", {}), "aria": False}}
+        spec = json.dumps({**chart, **still, "background": "white"})
         svg = ""
         with suppress(ValueError):
             svg = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])

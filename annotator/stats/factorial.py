@@ -138,9 +138,11 @@ class _Cells:
             levels = [np.zeros(len(self._means), dtype=np.int64), *map(self._levels, widest)]
             design = np.hstack([each[:, None] == np.arange(each.max() + 1) for each in levels])
             design, target = design * self._root_counts, self._means * self._root_counts
-            coefficients, _, rank, _ = np.linalg.lstsq(design, target, rcond=1e-9)
-            between = np.square(target - design @ coefficients).sum(axis=0)
-            self._fits[model] = self._within + between, int(rank)
+            # The shuffles make thousands of columns, and one basis serves them all.
+            basis, strengths, _ = np.linalg.svd(design, full_matrices=False)
+            basis = basis[:, strengths > 1e-9 * strengths[0]]
+            left = target - basis @ (basis.T @ target)
+            self._fits[model] = self._within + np.einsum("cv,cv->v", left, left), basis.shape[1]
         return self._fits[model]
 
     def _levels(self, term: _Term) -> Ints:

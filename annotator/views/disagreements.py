@@ -80,16 +80,19 @@ class _Opinions:
 
 
 def _opinions_on(data: Evidence, row: Disagreement) -> _Opinions:
-    item = {"conversation_id": row["conversation_id"], "turn": row["turn"]}
-    ratings = where(data.ratings, **item, dimension=row["dimension"], kind="main")
+    def of_item(frame: pd.DataFrame, **more: object) -> pd.DataFrame:
+        # Narrowed first, so that only one column of a large table is searched.
+        return where(where(frame, conversation_id=row["conversation_id"]), turn=row["turn"], **more)
+
+    ratings = of_item(data.ratings, dimension=row["dimension"], kind="main")
     # Ratings made in another context mode or rubric version were no part of this comparison.
     for part in filter(None, row["condition"].split(";")):
         column, _, value = part.partition("=")
         given = ratings[column].astype("str").replace({"": "unknown", "0": "unknown"})
         ratings = ratings[given == value]
-    said = where(data.responses, **item, kind="main").drop_duplicates(["rater", "round"])
+    said = of_item(data.responses, kind="main").drop_duplicates(["rater", "round"])
     experts = ratings.merge(said, on=["rater", "round"], how="left").sort_values(["rater", "round"])
-    scores = where(data.judge_scores, **item, dimension=row["dimension"], run=1, status="ok")
+    scores = of_item(data.judge_scores, dimension=row["dimension"], run=1, status="ok")
     scale = scale_of(data, row["dimension"], max(ratings["rubric_version"], default=0))
     own = (scale_of(data, scale.key, judge_facts(data, e).rubric_version) for e in scores["judge"])
     scores = scores.loc[[same_scale(scale, each) for each in own]]

@@ -22,11 +22,14 @@ from annotator.analysis.registry import ANALYSES, REGISTRY, STATISTICS
 from annotator.analysis.results import Results, analyse
 from annotator.analysis.subgroups import SCORE_BANDS, SUBGROUPS
 from annotator.analysis.verdicts import VERDICTS, Obstacle, Remark
+from annotator.errors import UnavailableError
 from annotator.stats.estimate import Doubt
 from annotator.views.estimates import cited, select
 from annotator.views.verdict_files import verdicts_frame
 from annotator.views.verdicts import answer_section
+from annotator.worker import Worker
 from tests.support.figures import agreement_rows, headline_icc, row_of, rows_of, typed_study
+from tests.support.findings import audit, rated
 from tests.support.simulated import simple_rubric, simulate_study, with_facts
 
 IDENTITY = [
@@ -170,6 +173,21 @@ def test_the_libraries_check_the_figures_and_replace_none(seed, monkeypatch):
         ("auc", 0.123)
     }
     pd.testing.assert_frame_equal(Results(results.evidence).rows(DISCRIMINATION), before)
+
+
+def test_a_second_process_changes_no_number_and_may_fail(monkeypatch):
+    data = rated(audit())
+    alone, shared = analyse(data), Results(data)
+    shared.share_with(Worker())
+    pd.testing.assert_frame_equal(shared.statistics, alone.statistics, check_exact=True)
+    pd.testing.assert_frame_equal(shared.disagreements, alone.disagreements)
+
+    def ended(*_):
+        raise UnavailableError("Out of memory.")
+
+    monkeypatch.setattr("annotator.analysis.results.WORTH_TWO_PROCESSES", range(10**6))
+    monkeypatch.setattr("annotator.worker.Worker.run", ended)
+    pd.testing.assert_frame_equal(analyse(data, helper=Worker()).statistics, alone.statistics)
 
 
 def test_an_empty_study_has_empty_tables_with_their_columns(results):

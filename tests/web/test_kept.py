@@ -182,7 +182,7 @@ def test_a_bundle_that_a_page_built_is_built_once(study):
 def test_a_busy_worker_ends_with_a_killed_server(tmp_path):
     started = tmp_path / "started"
     code = (
-        "import sys; from annotator.web.lead.worker import Worker; "
+        "import sys; from annotator.worker import Worker; "
         "from tests.support.computing import stall; Worker().run(stall, sys.argv[1], 'never')"
     )
     with subprocess.Popen([sys.executable, "-c", code, started]) as server:

@@ -14,17 +14,22 @@ from annotator.store.database import Database
 from annotator.store.events import record_event
 from annotator.store.scratch import despite_erasures
 from annotator.study.rater_names.hiding import exportable_data
+from annotator.worker import Worker
 
 
 def export_study(
-    db: Database, actor: Actor, destination: Path, progress: Progress | None = None
+    db: Database,
+    actor: Actor,
+    destination: Path,
+    progress: Progress | None = None,
+    helper: Worker | None = None,
 ) -> Written:
     """Write the bundle to a folder or a .zip file."""
 
     def write(check: Callable[[], None]) -> Written:
         data = exportable_data(db, actor)
         with staged(destination, db, check) as folder:
-            return write_bundle(data, folder, progress)
+            return write_bundle(data, folder, progress, helper)
 
     written = despite_erasures(db, write)
     ratings = len(written.results.evidence.ratings)

@@ -22,6 +22,7 @@ from annotator.views.agreement import main_table
 from annotator.views.pairings import pairings
 from annotator.views.summary import DEFAULT_TITLE
 from annotator.views.verdict_files import missed_frame, verdicts_frame
+from annotator.worker import Worker
 
 _ALWAYS = ("ratings", "judge_scores", "metadata", "seeds")
 
@@ -33,7 +34,12 @@ class Written(NamedTuple):
     fault: str
 
 
-def write_bundle(data: Evidence, destination: Path, progress: Progress | None = None) -> Written:
+def write_bundle(
+    data: Evidence,
+    destination: Path,
+    progress: Progress | None = None,
+    helper: Worker | None = None,
+) -> Written:
     """Write to a folder or a .zip file, whole or not at all.
 
     Raters are called whatever `data` calls them.
@@ -45,6 +51,7 @@ def write_bundle(data: Evidence, destination: Path, progress: Progress | None = 
             lambda done, step: report(
                 0.6 * done, step if done < 1 else "Tables, figures and report"
             ),
+            helper,
         )
         drawn = drawn_report(results, draw, lambda: _write_tables(folder, results))
         pages = [("summary.html", drawn.summary), ("report.html", drawn.page)]

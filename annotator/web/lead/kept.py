@@ -41,7 +41,7 @@ from annotator.web.lead.computing import (
     write_summary,
     zip_bundle,
 )
-from annotator.web.lead.worker import Worker
+from annotator.worker import Worker
 
 T = TypeVar("T")
 
@@ -49,7 +49,7 @@ _POLL_SECONDS = 0.25
 _CHECK_SECONDS = 2
 _SWEEP_SECONDS = 60
 
-_worker = Worker()
+_worker = Worker(behind=True)
 _queue = ThreadPoolExecutor(1, "worker")
 _snapshots: dict[str, Snapshot | None] = {}
 # A bundle that a page has built, until it is downloaded: the study's last act, the time, the zip.
@@ -144,7 +144,7 @@ def worker_for(db: Database) -> Iterator[None]:
     finally:
         ended.set()
         _queue.shutdown(wait=False, cancel_futures=True)
-        _worker.stop()
+        _worker.close()
 
 
 def build_bundle(db: Database, actor: Actor) -> None:

@@ -1,9 +1,10 @@
-"""The process that works out results, so that the server stays free for raters' saves.
+"""A process that works out results, so that a server stays free, or a command has a second core.
 
-The server writes a function and its arguments to the worker's standard input, and reads progress
+Its owner writes a function and its arguments to the worker's standard input, and reads progress
 and then the outcome from its standard output, all pickled.
 """
 
+import gc
 import os
 import pickle
 import queue
@@ -14,6 +15,7 @@ import threading
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from typing import IO, Any, TypeVar, cast
 
 import psutil
@@ -22,24 +24,27 @@ from annotator.errors import AnnotatorError, UnavailableError
 
 T = TypeVar("T")
 
+_BEHIND = "--behind"
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
 class Worker:
     """Starts with its first job, again after a crash, and ends with this process.
 
-    It takes one job at a time, so call `run` from one thread.
+    It takes one job at a time, so call `run` from one thread. It begins by importing `modules`,
+    and runs at a lower priority if it is to stay `behind` this process.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *modules: str, behind: bool = False) -> None:
         self.progress = (0.0, "")
+        self._arguments = [_BEHIND, *modules] if behind else list(modules)
         self._process: subprocess.Popen[bytes] | None = None
 
     def run(self, job: Callable[..., T], *arguments: object) -> T:
         """`job(progress, *arguments)`. The worker must be able to import `job` by its name."""
         request = pickle.dumps(pickle.dumps((job, arguments)))
         self.progress = (0.0, "Reading the study")
-        process = self._started()
+        process = self.start()
         requests, replies = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
         try:
             requests.write(request)
@@ -47,7 +52,7 @@ class Worker:
             while (reply := pickle.load(replies))[0] == "progress":
                 self.progress = reply[1]
         except (OSError, EOFError, pickle.UnpicklingError) as error:
-            self.stop()
+            self.close()
             raise UnavailableError(
                 "The process that works out results ended, perhaps for lack of memory. "
                 "Ratings are safe. Try again."
@@ -56,15 +61,16 @@ class Worker:
             raise reply[1]
         return cast(T, reply[1])
 
-    def stop(self) -> None:
+    def close(self) -> None:
         if self._process:
             self._process.kill()
             self._process.wait()
 
-    def _started(self) -> "subprocess.Popen[bytes]":
+    def start(self) -> "subprocess.Popen[bytes]":
+        """Call it ahead of the first job to have the modules loaded by then."""
         if self._process is None or self._process.poll() is not None:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__],
+                [sys.executable, "-P", "-m", __name__, *self._arguments],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env={**os.environ, **_ONE_THREAD, "PYTHONPATH": os.pathsep.join(sys.path)},
@@ -72,12 +78,15 @@ class Worker:
         return self._process
 
 
-def _serve() -> None:
-    # Ctrl+C reaches the whole process group, and is the server's to answer.
+def _serve(arguments: list[str]) -> None:
+    # Ctrl+C reaches the whole process group, and is the owner's to answer.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # Behind the server, but never waiting for an idle processor, which a busy machine lacks.
-    with suppress(psutil.Error):
-        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
+    if _BEHIND in arguments:
+        # But never waiting for an idle processor, which a busy machine lacks.
+        with suppress(psutil.Error):
+            psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
+    # As in the command: libraries and results are many objects, and next to no garbage.
+    gc.set_threshold(100_000)
     # The pipes move to new descriptors, out of reach of a library's prints and of children.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -85,7 +94,7 @@ def _serve() -> None:
     jobs: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
     def listen() -> None:
-        """The pipe closes however the server ends, also in the middle of a job."""
+        """The pipe closes however the owner ends, also in the middle of a job."""
         with suppress(EOFError, pickle.UnpicklingError):
             while True:
                 jobs.put(pickle.load(requests))
@@ -96,6 +105,9 @@ def _serve() -> None:
         replies.flush()
 
     threading.Thread(target=listen, daemon=True).start()
+    for module in arguments:
+        if module != _BEHIND:
+            import_module(module)
     while True:
         try:
             job, arguments = pickle.loads(jobs.get())
@@ -107,4 +119,4 @@ def _serve() -> None:
 
 
 if __name__ == "__main__":
-    _serve()
+    _serve(sys.argv[1:])
