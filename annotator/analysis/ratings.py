@@ -229,7 +229,8 @@ class Selection:
     @property
     def counted(self) -> pd.DataFrame:
         """Of `ratings`, exactly those behind the headline figures."""
-        return self.ratings[self.ratings["left_out"] == ""]
+        counts = self.ratings["left_out"] == ""
+        return self.ratings if counts.all() else self.ratings[counts]
 
     @cached_property
     def scores(self) -> pd.DataFrame:
@@ -275,7 +276,8 @@ class Selection:
 
     def cut(self, ratings: pd.DataFrame) -> Iterator[Rated]:
         """Rows of `ratings` by level, dimension and condition, in the rubric's order."""
-        return (self.as_rated(place, rows) for place, rows in self.comparisons(ratings))
+        needed = ratings[[*COMPARISON, "key", "rater", "score", "rubric_version", *UNWEIGHTED]]
+        return (self.as_rated(place, rows) for place, rows in self.comparisons(needed))
 
     def as_rated(self, place: Place, rows: pd.DataFrame) -> Rated:
         level, dimension, condition = place

@@ -29,22 +29,32 @@ class DrawnReport(NamedTuple):
 
 def drawn_summary(results: Results, draw: Draw) -> str:
     summary = summarise(results)
-    drawn = draw([themed(summary.picture.chart)] if summary.picture else [])
+    drawn = [draw(themed(summary.picture.chart))] if summary.picture else []
     return _page("summary.html", summary, drawn)
 
 
 def drawn_report(
     results: Results, draw: Draw, meanwhile: Callable[[], None] = lambda: None
 ) -> DrawnReport:
-    """Another process draws the figures, so this one is free for `meanwhile`."""
-    facts, summary, sections = results.evidence.facts, summarise(results), report_sections(results)
-    # The summary's picture is figure 0, and the appendices count from 1.
-    charts = [summary.picture] if summary.picture else []
-    charts += [block for each in sections for block in each.blocks if isinstance(block, Chart)]
-    with ThreadPoolExecutor(1) as pool:
-        drawing = pool.submit(draw, [themed(block.chart) for block in charts])
+    """Another process draws each figure while this one goes on, to the rest and `meanwhile`."""
+    facts, summary = results.evidence.facts, summarise(results)
+    sections: list[Section] = []
+
+    def each_chart() -> Iterator[Chart]:
+        # The summary's picture is figure 0, and the appendices count from 1.
+        if summary.picture:
+            yield summary.picture
+        for section in report_sections(results):
+            sections.append(section)
+            yield from (block for block in section.blocks if isinstance(block, Chart))
+
+    pool = ThreadPoolExecutor(1)
+    try:
+        drawing = [(block, pool.submit(draw, themed(block.chart))) for block in each_chart()]
         meanwhile()
-    figures = drawing.result()
+        charts, figures = [block for block, _ in drawing], [svg.result() for _, svg in drawing]
+    finally:
+        pool.shutdown(cancel_futures=True)
     named = enumerate(zip(charts, figures, strict=True), start=0 if summary.picture else 1)
     files = [
         (f"figures/{number:02}-{block.name}.svg", with_footer(svg, facts.notice))

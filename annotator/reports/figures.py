@@ -13,45 +13,46 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from html import escape
+from typing import IO, cast
 from xml.etree import ElementTree
 
 from annotator.wording import counted, visible
 
-Draw = Callable[[Sequence[Mapping[str, object]]], list[str]]
+Draw = Callable[[Mapping[str, object]], str]
+"""The SVG of a Vega-Lite specification, or "" if it could not be drawn."""
 
 _ID = re.compile(r'(?:(?<= id=")|(?<="url\(#))(?:clip|gradient_)\d+')
 
 
-def draw(charts: Sequence[Mapping[str, object]]) -> list[str]:
-    """The SVG of each Vega-Lite specification, or "" for one that could not be drawn."""
-    with renderer() as draw_once:
-        return draw_once(charts)
-
-
 @contextmanager
 def renderer() -> Iterator[Draw]:
-    """`draw`, for one call. The engine takes a second to start, and does so in the meantime."""
+    """The engine takes a second to start, so open it ahead of the first chart."""
     command, pipe = [sys.executable, "-P", "-m", __name__], subprocess.PIPE
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as process:
-        try:
-            yield partial(_drawn_by, process)
-        finally:
-            process.kill()
+    process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+    try:
+        yield partial(_drawn_by, cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout))
+    finally:
+        process.kill()
+        # Closing a pipe tries once more to send what is left in it.
+        with suppress(OSError), process:
+            process.wait()
 
 
-def _drawn_by(
-    process: subprocess.Popen[bytes], charts: Sequence[Mapping[str, object]]
-) -> list[str]:
-    if not charts:
-        return []
-    output, _ = process.communicate(json.dumps(charts).encode())
-    # NUL is the one character that no XML holds. What follows the last is unfinished.
-    drawn = [_standing_alone(svg.decode()) for svg in output.split(b"\0")[:-1]]
-    return drawn + [""] * (len(charts) - len(drawn))
+def _drawn_by(requests: IO[bytes], replies: IO[bytes], chart: Mapping[str, object]) -> str:
+    # A picture takes no clicks, and a screen reader finds its caption and not each mark.
+    config = {**cast(Mapping[str, object], chart.get("config", {})), "aria": False}
+    still = {**chart, "params": [], "config": config, "background": "white"}
+    try:
+        requests.write(json.dumps(still).encode() + b"\n")
+        requests.flush()
+        return _standing_alone(json.loads(replies.readline()))
+    except (OSError, ValueError):
+        # The engine has ended, before its answer or half way through it.
+        return ""
 
 
 def why_missing(figures: Sequence[str]) -> str:
-    """What to tell the lead of `draw`'s failures; "" if it had none."""
+    """What to tell the lead of a `Draw`'s failures; "" if it had none."""
     if all(figures):
         return ""
     return (
@@ -93,15 +94,12 @@ def _main() -> None:
 
     # The engine starts with its first chart, so it is given one before the real ones come.
     vl_convert.vegalite_to_svg({"mark": "text", "title": "Start"}, allowed_base_urls=[])
-    for chart in json.load(sys.stdin):
-        # A picture takes no clicks, and a screen reader finds its caption and not each mark.
-        still = {"params": [], "config": {**chart.get("config", {}), "aria": False}}
-        spec = json.dumps({**chart, **still, "background": "white"})
+    for chart in sys.stdin:
         svg = ""
         with suppress(ValueError):
-            svg = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
-        sys.stdout.buffer.write(visible(svg).encode() + b"\0")
-        sys.stdout.buffer.flush()
+            svg = vl_convert.vegalite_to_svg(chart, allowed_base_urls=[])
+        sys.stdout.write(json.dumps(visible(svg)) + "\n")
+        sys.stdout.flush()
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from annotator.analysis.results import Results
 from annotator.analysis.selection import ITEM, is_seeded
 from annotator.errors import ConflictError
 from annotator.reports.documents import drawn_report
-from annotator.reports.figures import draw
+from annotator.reports.figures import renderer
 from annotator.rubric import Dimension
 from annotator.stats.estimate import Floats
 from annotator.study.protocol import design_of, required
@@ -30,7 +30,8 @@ _ERROR = 0.1
 
 def preview_html(data: Evidence) -> bytes:
     results = Results(simulated_study(data, required(data.facts.protocol)))
-    return drawn_report(results, draw).page.encode()
+    with renderer() as draw:
+        return drawn_report(results, draw).page.encode()
 
 
 def simulated_study(data: Evidence, protocol: Protocol) -> Evidence:

@@ -1,6 +1,7 @@
 """What the report's appendices say, and in what order. The report opens with the summary."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from annotator.analysis.evidence import Evidence
 from annotator.analysis.findings.corrected import CORRECTED
@@ -38,57 +39,56 @@ from annotator.wording import counted
 _JUDGES_CHARTED = 2
 
 
-def report_sections(results: Results) -> list[Section]:
+def report_sections(results: Results) -> Iterator[Section]:
     """The first comparison is given in full and the others in brief, as a paper would."""
-    data, every = results.evidence, pairings(results)
+    every, lacking = pairings(results), []
+    yield Section("The verdicts in full", answer_section(results).blocks)
+    for section in chain(_validation(results, every), findings_sections(results)):
+        if all(isinstance(block, Lack) for block in section.blocks):
+            lacking.append(section)
+        else:
+            yield section
+    if lacking:
+        yield _unsupported(lacking)
+    yield limits_section(results)
+    yield checklist_section(results)
+    if every:
+        yield Section("Other measures of agreement", measures_blocks(every[0]))
+
+
+def _validation(results: Results, every: Sequence[Pairing]) -> Iterator[Section]:
     judged = [pairing for pairing in every if pairing.judge]
+    yield methods_section(results)
+    yield protocol_section(results.evidence)
+    yield flow_section(results)
+    yield Section("Agreement", _agreement(every) or [no_ratings(results)])
+    if has_words(results):
+        yield categories_section(results)
+    yield ranking_section(results)
+    yield Section("Where the judge errs", _errors(judged))
+    yield discrimination_section(results)
+    yield disagreements_section(results)
+    yield from adjudication_sections(results)
     raters = raters_section(results)
-    by_rater = [b for v in judged[:1] for b in rater_judge_blocks(v, v.paired[0])]
-    body = [
-        methods_section(results),
-        protocol_section(data),
-        flow_section(results),
-        Section("Agreement", _agreement(every) or [no_ratings(results)]),
-        *([categories_section(results)] if has_words(results) else []),
-        ranking_section(results),
-        Section("Where the judge errs", _errors(judged)),
-        discrimination_section(results),
-        disagreements_section(results),
-        *adjudication_sections(results),
-        Section(raters.title, [*raters.blocks, *by_rater]),
-        judges_section(results),
-        *calibration_sections(results),
-        *findings_sections(results),
-    ]
-    lacking = [each for each in body if all(isinstance(block, Lack) for block in each.blocks)]
-    return [
-        Section("The verdicts in full", answer_section(results).blocks),
-        *(each for each in body if each not in lacking),
-        *([_unsupported(lacking)] if lacking else []),
-        limits_section(results),
-        checklist_section(results),
-        *(
-            Section("Other measures of agreement", measures_blocks(pairing))
-            for pairing in every[:1]
-        ),
-    ]
+    by_rater = rater_judge_blocks(judged[0], judged[0].paired[0]) if judged else []
+    yield Section(raters.title, [*raters.blocks, *by_rater])
+    yield judges_section(results)
+    yield from calibration_sections(results)
 
 
-def findings_sections(results: Results) -> list[Section]:
+def findings_sections(results: Results) -> Iterator[Section]:
     """Those of one scale and judge are for overall risk, as the reference judge scores it."""
-    return [
-        risk_map_section(results[RISK_MAP].detail),
-        effects_section(results),
-        generations_section(results[GENERATIONS].detail),
-        risk_space_section(results),
-        correlations_section(results),
-        replicates_section(results),
-        trajectories_section(results[TRAJECTORIES].detail),
-        loops_section(results[LOOPS].detail),
-        corrected_section(results[CORRECTED].detail),
-        user_state_section(results),
-        *over_time_sections(results),
-    ]
+    yield risk_map_section(results[RISK_MAP].detail)
+    yield effects_section(results)
+    yield generations_section(results[GENERATIONS].detail)
+    yield risk_space_section(results)
+    yield correlations_section(results)
+    yield replicates_section(results)
+    yield trajectories_section(results[TRAJECTORIES].detail)
+    yield loops_section(results[LOOPS].detail)
+    yield corrected_section(results[CORRECTED].detail)
+    yield user_state_section(results)
+    yield from over_time_sections(results)
 
 
 def scope_line(data: Evidence) -> str:

@@ -11,7 +11,7 @@ from annotator.analysis.protocol import Amendment, Terms
 from annotator.analysis.provenance import JudgeFacts, Tally
 from annotator.analysis.results import Results
 from annotator.reports.documents import drawn_summary
-from annotator.reports.figures import draw
+from annotator.reports.figures import renderer
 from annotator.rubric import Rubric
 from annotator.views.summary import summarise
 from tests.support.browser import new_page
@@ -44,7 +44,7 @@ def advice_on(summary, name):
 
 
 def text_of(study):
-    page = drawn_summary(Results(study), lambda charts: [""] * len(charts))
+    page = drawn_summary(Results(study), lambda _chart: "")
     return " ".join(re.sub(r"<[^>]+>", " ", page.partition("<body>")[2]).split())
 
 
@@ -182,7 +182,8 @@ def crowded(word, dimensions, judges):
 )
 def test_it_prints_on_two_pages_in_at_most_900_words(browser, word, dimensions, judges):
     page = new_page(browser, offline=True)
-    page.set_content(drawn_summary(Results(crowded(word, dimensions, judges)), draw))
+    with renderer() as draw:
+        page.set_content(drawn_summary(Results(crowded(word, dimensions, judges)), draw))
     [image] = page.locator("img").all()
     picture = ElementTree.fromstring(b64decode(image.get_attribute("src").partition(",")[2]))
     words = " ".join([page.inner_text("body"), *picture.itertext()]).split()

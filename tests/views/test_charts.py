@@ -7,7 +7,6 @@ from html import unescape
 import pandas as pd
 
 from annotator.analysis.results import Results
-from annotator.reports.figures import draw
 from annotator.reports.report import report_sections
 from annotator.rubric import Dimension, Rubric
 from annotator.views.blocks import Chart
@@ -15,6 +14,7 @@ from annotator.views.charts import themed
 from annotator.views.names import threshold_words
 from annotator.views.narrow_charts import narrowed
 from annotator.views.numbers import as_set
+from tests.support.drawing import draw
 from tests.support.findings import audit, extended, rated
 from tests.support.simulated import simple_rubric, simulate_study
 

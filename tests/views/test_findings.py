@@ -10,12 +10,12 @@ import pytest
 from annotator.analysis.findings.risk_map import RISK_MAP
 from annotator.analysis.registry import REGISTRY
 from annotator.analysis.results import Results
-from annotator.reports.figures import draw
 from annotator.reports.html import block_html
 from annotator.reports.report import findings_sections, report_sections
 from annotator.views.blocks import Chart, Lack
 from annotator.views.charts import themed
 from annotator.views.names import readable
+from tests.support.drawing import draw
 from tests.support.findings import audit, extended, rated, study
 
 AWKWARD = "<b>'x\" + $5 {a.b}\\</b>"

@@ -127,8 +127,7 @@ class Corpus:
     @cached_property
     def ratings(self) -> pd.DataFrame:
         """The ratings that count, on scales that are the current rubric's."""
-        ratings = self._selection.ratings
-        kept = on_current_scales(self.unseeded(ratings[ratings["left_out"] == ""]), self.data)
+        kept = on_current_scales(self.unseeded(self._selection.counted), self.data)
         return kept.sort_values([*ITEM, "dimension", "score", "rater"], ignore_index=True)
 
     def expert_scores(self, ratings: pd.DataFrame) -> pd.DataFrame:
