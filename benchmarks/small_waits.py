@@ -13,12 +13,16 @@ from statistics import median
 from benchmarks.releases import Checkout, add_baseline, checkouts
 from tests.support.server import Server
 
-RUNS, REQUESTS = 9, 100
+RUNS, REQUESTS = 15, 100
 
 
-def command_seconds(code: Checkout, study: Path) -> float:
-    runs = (code.annotator("people", "list", "--db", study) for _ in range(RUNS))
-    return median(run.seconds for run in runs)
+def command_seconds(studies: dict[Checkout, Path]) -> list[float]:
+    """Each one's median. They take turns, since a shared machine's speed drifts."""
+    turns = [
+        [code.annotator("people", "list", "--db", study).seconds for code, study in studies.items()]
+        for _ in range(RUNS)
+    ]
+    return [median(runs) for runs in zip(*turns, strict=True)]
 
 
 def request_seconds(code: Checkout, study: Path) -> float:
@@ -40,13 +44,14 @@ def main() -> None:
     add_baseline(parser)
     # An installed program has its bytecode.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    for code in checkouts(parser.parse_args()):
-        with tempfile.TemporaryDirectory() as folder:
-            study = Path(folder, "study.db")
+    with tempfile.TemporaryDirectory() as folder:
+        studies = {code: Path(folder, f"{code.name}.db") for code in checkouts(parser.parse_args())}
+        for code, study in studies.items():
             code.annotator("init", "--db", study)
             code.annotator("invite", "Rater A", "Rater B", "--db", study)
-            command, request = command_seconds(code, study), request_seconds(code, study)
-        print(f"{code.name}: people list {command:.2f} s, a request {1000 * request:.1f} ms")
+        for (code, study), command in zip(studies.items(), command_seconds(studies), strict=True):
+            request = request_seconds(code, study)
+            print(f"{code.name}: people list {command:.3f} s, a request {1000 * request:.1f} ms")
 
 
 if __name__ == "__main__":

@@ -12,7 +12,6 @@ from annotator.stats.icc import FORMS, icc_wording
 from annotator.stats.pairs import Pairs
 
 SINGLE_EXPERT, EXPERT_MEAN, EXPERTS = "single_expert", "expert_mean", "experts"
-WITH_EXCLUDED = "raters=all"
 
 _TYPES = {
     **dict.fromkeys(("analysis", "level", "dimension", "source_a", "source_b"), "str"),

@@ -15,6 +15,7 @@ from sqlalchemy import (
     create_engine,
     event,
     exc,
+    literal_column,
     make_url,
     select,
     update,
@@ -29,7 +30,8 @@ PURGE_WAIT_SECONDS = 10
 ROWS_AT_ONCE = 5000
 # RHEL 9 has this one. RETURNING came later, so a new row's id is had with `insert_row`.
 OLDEST_SQLITE = (3, 34)
-_RAISE_VERSION = update(data_version).values(version=data_version.c.version + 1)
+# With a parameter in it, PostgreSQL would plan this anew for each write.
+_RAISE_VERSION = update(data_version).values(version=data_version.c.version + literal_column("1"))
 
 
 class Database:

@@ -1,10 +1,16 @@
 """Writing the audit trail."""
 
-from pydantic import JsonValue
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from sqlalchemy import Connection
 
 from annotator.store.clock import now
 from annotator.store.tables.study import events
+
+if TYPE_CHECKING:
+    from pydantic import JsonValue
 
 
 def record_event(

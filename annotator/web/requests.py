@@ -16,6 +16,7 @@ from annotator.words import Sentence, Words
 
 COOKIE = "annotator"
 DATABASE = "annotator.database"
+_VISITOR = "annotator.visitor"
 
 _STATUS = {
     errors.NotAllowedError: 403,
@@ -31,8 +32,11 @@ def database(request: HTTPConnection) -> Database:
 
 
 def visitor(request: HTTPConnection) -> Visitor | None:
-    """Reads the database, so call it from a plain `def` route or a worker thread."""
-    return recognise(database(request), request.cookies.get(COOKIE))
+    """Reads the database once a request, so call it from a plain `def` route or a worker thread."""
+    if _VISITOR not in request.scope:
+        request.scope[_VISITOR] = recognise(database(request), request.cookies.get(COOKIE))
+    found: Visitor | None = request.scope[_VISITOR]
+    return found
 
 
 def words_for(request: HTTPConnection, *, address_first: bool = False) -> Words:

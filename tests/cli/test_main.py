@@ -3,7 +3,10 @@ import socket
 import subprocess
 import sys
 
+from typer.main import get_command
+
 from annotator import __version__
+from annotator.cli.main import COMMANDS, app_for
 from tests.cli.reference import PAGE, commands, reference
 
 
@@ -16,12 +19,21 @@ def test_every_command_shows_an_example_of_itself():
     assert lacking == []
 
 
-def test_help_loads_none_of_the_slow_libraries():
-    command = [sys.executable, "-X", "importtime", "-m", "annotator", "--help"]
+def libraries_loaded_by(*arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "annotator", *arguments]
     run = subprocess.run(command, capture_output=True, text=True, check=True)
     loaded = {line.split()[-1] for line in run.stderr.splitlines()}
-    assert "typer" in loaded
-    assert not loaded & {"numpy", "pandas", "pydantic", "sqlalchemy", "streamlit"}
+    return loaded & {"alembic", "numpy", "pandas", "pydantic", "sqlalchemy", "streamlit", "typer"}
+
+
+def test_small_commands_load_none_of_the_slow_libraries(sqlite_db):
+    assert libraries_loaded_by("--help") == {"typer"}
+    assert libraries_loaded_by("people", "list", "--db", sqlite_db.path) == {"typer", "sqlalchemy"}
+
+
+def test_each_command_is_listed_under_its_own_module():
+    for words in COMMANDS.values():
+        assert set(get_command(app_for(words[0])).commands) == set(words)
 
 
 def test_help_gives_every_command_once_and_those_of_a_first_study_first(cli):

@@ -78,7 +78,3 @@ def save_ratings(db: Database, actor: Actor, frame: pd.DataFrame) -> ImportSumma
 
 def save_seeds(db: Database, actor: Actor, frame: pd.DataFrame) -> ImportSummary:
     return save_records(db, actor, Records(seeds=frame))
-
-
-def save_measures(db: Database, actor: Actor, frame: pd.DataFrame) -> ImportSummary:
-    return save_records(db, actor, Records(measures=frame))
