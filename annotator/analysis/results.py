@@ -144,6 +144,8 @@ def analyse(
         # Should the helper run out of memory, this process does its part below.
         with suppress(UnavailableError):
             results.share_with(helper)
+    elif helper:
+        helper.close()
     results.run(*REGISTRY)
     results.progress(1.0, "Done")
     return results

@@ -12,13 +12,15 @@ from xml.etree import ElementTree
 
 import openpyxl
 import pandas as pd
+import psutil
 import pytest
 
 from annotator.reports.bundle.spreadsheets import as_csv, write_csv, write_workbook
 from annotator.reports.bundle.writing import write_bundle
+from annotator.worker import Worker
 from tests.support.findings import RUBRIC, audit, extended, rated
 from tests.support.server import COMMAND
-from tests.support.simulated import with_facts
+from tests.support.simulated import simple_rubric, simulate_study, with_facts
 
 CONTROLS = "\x00\x01\x08\x0b\x1b\x7f\x85\u2028\u2028\u2029\ufffe\uffff"
 AWKWARD = {
@@ -132,3 +134,24 @@ def test_cells_are_quoted_as_the_csv_module_quotes_them(header):
     expected = io.StringIO()
     csv.writer(expected).writerows([header, *rows])
     assert as_csv(pd.DataFrame(rows, columns=header)) == expected.getvalue().encode("utf-8-sig")
+
+
+def test_a_large_study_gives_the_same_bundle_and_leaves_no_process(cli, monkeypatch, tmp_path):
+    data = simulate_study(30, 4, 4, rubric=simple_rubric(2))
+    (tmp_path / "rubric.yaml").write_text(data.rubric.to_yaml(), encoding="utf-8")
+    write_csv(data.ratings, tmp_path / "ratings.csv")
+    write_csv(data.judge_scores, tmp_path / "judge.csv")
+    files = ("--rubric", "rubric.yaml", "--ratings", "ratings.csv", "--judge-scores", "judge.csv")
+    cli("analyse", "alone", *files)
+
+    jobs, run, before = [], Worker.run, psutil.Process().children()
+    monkeypatch.setattr(Worker, "run", lambda *given: jobs.append(run(*given)) or jobs[-1])
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
+    monkeypatch.setattr("annotator.cli.results._LARGE_TABLES_BYTES", 0)
+    monkeypatch.setattr("annotator.analysis.results.WORTH_TWO_PROCESSES", range(10**6))
+    assert "typo.csv" in cli("analyse", "none", *files, "--seeds", "typo.csv", code=1).err
+    cli("analyse", "shared", *files)
+    assert (len(jobs), psutil.Process().children()) == (1, before)
+    for name in ("statistics.csv", "verdicts.csv", "summary.html", "report.html"):
+        alone, shared = ((tmp_path / each / name).read_bytes() for each in ("alone", "shared"))
+        assert alone == shared, name
