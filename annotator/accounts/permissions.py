@@ -1,14 +1,15 @@
 """Who may do what. Services, pages and routes name a permission, and never a role."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from enum import StrEnum
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, select
 
 from annotator.accounts.actors import COMMAND_LINE, Actor, PersonStatus, Role
 from annotator.errors import NotAllowedError
 from annotator.store.database import Database
+from annotator.store.lists import among_given
 from annotator.store.tables.people import people
 
 
@@ -26,7 +27,9 @@ GRANTS: Mapping[Role, set[Permission]] = {
     Role.VIEWER: {Permission.READ_RESULTS},
 }
 
-_ACTIVE_ROLE = select(people.c.role).filter_by(id=bindparam("id"), status=PersonStatus.ACTIVE)
+_ACTIVE_ROLES = select(people.c.id, people.c.role).where(
+    among_given(people.c.id, "ids"), people.c.status == PersonStatus.ACTIVE
+)
 
 
 def may(role: Role, permission: Permission) -> bool:
@@ -40,11 +43,18 @@ def holders(permission: Permission) -> str:
 
 def require(connection: Connection, actor: Actor, permission: Permission) -> None:
     """Raise NotAllowedError unless the study itself says that `actor` has `permission` now."""
-    role = (
-        actor.role if actor is COMMAND_LINE else connection.scalar(_ACTIVE_ROLE, {"id": actor.id})
-    )
-    if role is None or not may(Role(role), permission):
-        raise NotAllowedError(f"Only an active {holders(permission)} of this study can do that.")
+    require_of_all(connection, [actor], permission)
+
+
+def require_of_all(connection: Connection, actors: Sequence[Actor], permission: Permission) -> None:
+    """`require`, of each, in one query."""
+    ids = [each.id for each in actors if each.id is not None]
+    roles = dict(connection.execute(_ACTIVE_ROLES, {"ids": ids}).all()) if ids else {}
+    for actor in actors:
+        role = actor.role if actor is COMMAND_LINE else roles.get(actor.id)
+        if role is None or not may(Role(role), permission):
+            who = holders(permission)
+            raise NotAllowedError(f"Only an active {who} of this study can do that.")
 
 
 @contextmanager

@@ -1,12 +1,13 @@
 """Who is rating, and their consent."""
 
 import hashlib
+from collections.abc import Sequence
 from datetime import datetime
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from annotator.accounts.actors import Actor
-from annotator.accounts.permissions import Permission, require
+from annotator.accounts.permissions import Permission, require_of_all
 from annotator.errors import ConflictError, NotAllowedError
 from annotator.rating import briefing
 from annotator.store.blind import Connection
@@ -32,11 +33,18 @@ class Background(BaseModel):
 
 def require_rater(connection: Connection, actor: Actor, *, link_works: bool = True) -> int:
     """The rater's id. Someone whose link has ended may have been withdrawn, but not erased."""
-    if link_works:
-        require(connection, actor, Permission.RATE)
-    if actor.id is None or not (link_works or read_joined(connection, actor.id)):
-        raise NotAllowedError(_NOT_A_RATER)
-    return actor.id
+    return require_raters(connection, [(actor, link_works)])[0]
+
+
+def require_raters(connection: Connection, callers: Sequence[tuple[Actor, bool]]) -> list[int]:
+    """`require_rater`, of several at once, each with whether their link works."""
+    require_of_all(connection, [actor for actor, works in callers if works], Permission.RATE)
+    ids = []
+    for actor, link_works in callers:
+        if actor.id is None or not (link_works or read_joined(connection, actor.id)):
+            raise NotAllowedError(_NOT_A_RATER)
+        ids.append(actor.id)
+    return ids
 
 
 def outbox_name(rater: Actor, joined: datetime) -> str:

@@ -10,7 +10,7 @@ from annotator.accounts.permissions import writing
 from annotator.errors import NotFoundError
 from annotator.rating.changes import Change, is_acceptable
 from annotator.rating.mask_versions import read_masks
-from annotator.rating.raters import require_rater
+from annotator.rating.raters import require_raters
 from annotator.rubric import Rubric
 from annotator.store.blind import Connection, history
 from annotator.store.blind.answers import write_changes
@@ -99,18 +99,25 @@ def _settle(connection: Connection, rater_id: int, outcomes: dict[LoggedChange, 
 
 def _save(connection: Connection, batch: list[_Sent]) -> list[Receipt]:
     asked = cache(partial(read_asked, connection))
-    raters = [require_rater(connection, each.actor, link_works=each.link_works) for each in batch]
-    clocks = history.read_clocks(connection, raters)
+    raters = require_raters(connection, [(each.actor, each.link_works) for each in batch])
+    latest = history.read_latest_stamps(connection, raters)
     arrived = [change for each in batch for change in each.changes]
     earlier = history.read_outcomes(connection, raters, {each.id for each in arrived})
     assigned = read_by_token(connection, {each.token for each in arrived})
     checked = [
-        _check(sent, rater_id, clocks[rater_id], earlier, assigned, asked)
+        _check(sent, rater_id, history.clock_after(latest[rater_id]), earlier, assigned, asked)
         for sent, rater_id in zip(batch, raters, strict=True)
     ]
     holds = {change: hold for each in checked for change, hold in each.accepted.items()}
-    outcomes = dict.fromkeys(holds, "held")
-    outcomes |= against_the_log(connection, [change for change in holds if not holds[change]])
+    outcomes = {change: "held" if hold else "applied" for change, hold in holds.items()}
+    # The log needs reading only for a change that is older than something its rater has sent.
+    overtaken = [
+        change
+        for each in checked
+        for change, hold in each.accepted.items()
+        if not hold and change.stamp < latest[each.rater_id]
+    ]
+    outcomes |= against_the_log(connection, overtaken)
     # Logged first: handing an item on must see who has just begun it.
     history.log_changes(
         connection,

@@ -5,11 +5,13 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext, suppress
+from functools import partial
 from pathlib import Path
 
 from sqlalchemy import (
     URL,
     Connection,
+    Dialect,
     Engine,
     Insert,
     create_engine,
@@ -20,6 +22,8 @@ from sqlalchemy import (
     select,
     update,
 )
+from sqlalchemy.engine.interfaces import DBAPIConnection
+from sqlalchemy.pool import ConnectionPoolEntry
 
 from annotator.errors import InputError, UnavailableError
 from annotator.extras import UV_INSTALL, how_to_add
@@ -28,6 +32,7 @@ from annotator.store.tables.study import data_version
 LOCK_WAIT_SECONDS = 20
 PURGE_WAIT_SECONDS = 10
 ROWS_AT_ONCE = 5000
+_IDLE_SECONDS = 0.1
 # RHEL 9 has this one. RETURNING came later, so a new row's id is had with `insert_row`.
 OLDEST_SQLITE = (3, 34)
 # With a parameter in it, PostgreSQL would plan this anew for each write.
@@ -221,12 +226,11 @@ def _engine(url: URL, lock_wait: float) -> Engine:
         return engine
     options = f"-c lock_timeout={int(lock_wait * 1000)} {url.query.get('options', '')}"
     try:
-        return create_engine(
+        engine = create_engine(
             url,
             connect_args={"connect_timeout": 10, "options": options, "client_encoding": "utf8"},
             pool_size=10,
             max_overflow=20,
-            pool_pre_ping=True,
             # The connection used last has its statements prepared, and its memory at hand.
             pool_use_lifo=True,
             hide_parameters=True,
@@ -235,6 +239,21 @@ def _engine(url: URL, lock_wait: float) -> Engine:
         raise InputError(
             f"PostgreSQL needs the postgres extra. {how_to_add('postgres')}"
         ) from error
+    event.listen(engine, "checkout", partial(_check_if_idle, engine.dialect))
+    return engine
+
+
+def _check_if_idle(
+    dialect: Dialect, connection: DBAPIConnection, entry: ConnectionPoolEntry, _proxy: object
+) -> None:
+    """A restart or a firewall may have ended it. Asking each time would slow every save."""
+    last, entry.info["used"] = entry.info.get("used"), time.monotonic()
+    if last is not None and entry.info["used"] - last > _IDLE_SECONDS:
+        try:
+            dialect.do_ping(connection)
+        except dialect.loaded_dbapi.Error as error:
+            # The pool then makes new connections in place of all its old ones.
+            raise exc.InvalidatePoolError from error
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:

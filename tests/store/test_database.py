@@ -1,4 +1,5 @@
 import sqlite3
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import datetime, timedelta, timezone
@@ -92,3 +93,13 @@ def test_messages_never_show_a_password():
 def test_other_kinds_of_database_are_refused():
     with pytest.raises(InputError, match="postgresql://"):
         Database("mysql://127.0.0.1/study")
+
+
+def test_a_connection_that_the_server_has_ended_is_replaced(postgres, postgres_db):
+    before = postgres_db.version()
+    name = postgres_db.url.database
+    postgres.execute(
+        f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '{name}'"
+    )
+    time.sleep(0.15)
+    assert postgres_db.version() == before

@@ -34,15 +34,19 @@ _DECISIONS = (
 )
 
 
-def read_clock(connection: Connection, rater_id: int) -> int:
-    """Milliseconds that never run backwards for this rater, even if the server's clock does."""
-    return read_clocks(connection, [rater_id])[rater_id]
-
-
-def read_clocks(connection: Connection, rater_ids: Collection[int]) -> dict[int, int]:
+def read_latest_stamps(connection: Connection, rater_ids: Collection[int]) -> dict[int, int]:
+    """Of any change that each has sent, or 0."""
     latest = connection.execute(_LATEST_STAMPS, {"raters": list(rater_ids)})
-    moment = int(now().timestamp() * 1000)
-    return {rater_id: max(moment, (stamp or 0) + 1) for rater_id, stamp in latest}
+    return {rater_id: stamp or 0 for rater_id, stamp in latest}
+
+
+def clock_after(latest_stamp: int) -> int:
+    """Milliseconds that never run backwards for a rater, even if the server's clock does."""
+    return max(int(now().timestamp() * 1000), latest_stamp + 1)
+
+
+def read_clock(connection: Connection, rater_id: int) -> int:
+    return clock_after(read_latest_stamps(connection, [rater_id])[rater_id])
 
 
 def read_outcomes(
