@@ -9,7 +9,8 @@ two ratings a turn, one judge, 2,000 resamples.
   dimension. Five resamples are timed and scaled to 2,000.
 - The ICC intervals start from the same pairs, and include drawing the resamples.
 - The whole command runs in a new process, from CSV files to the finished bundle. With `--times`, it
-  runs again on that much more data. The peak memory is that of the command's own process.
+  runs again on that much more data. The peak memory is the command's own plus that of its second
+  process, which is more than they hold at any one moment.
 """
 
 import argparse
@@ -33,10 +34,11 @@ COLUMNS = {
     "judge_scores": ["conversation_id", "turn", "judge", "dimension", "score"],
     "metadata": None,
 }
-# The process reports its own peak, in kilobytes (bytes on macOS).
+# The process reports the peaks, in kilobytes (bytes on macOS).
 COMMAND = """
 import atexit, resource
-atexit.register(lambda: print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss))
+both = resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN
+atexit.register(lambda: print(sum(resource.getrusage(each).ru_maxrss for each in both)))
 from annotator.cli.main import main
 main()
 """

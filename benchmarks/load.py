@@ -63,21 +63,27 @@ def read_results(served: Served) -> None:
 JOBS = {"reads": read_results, "downloads": download_bundle}
 
 
+def stolen_seconds() -> float:
+    """Processor time that a virtual machine's host gave to others. With much, a run says little."""
+    return getattr(psutil.cpu_times(), "steal", 0.0)
+
+
 def measure(name: str, place: str | Path, jobs: list[str]) -> None:
     with served_study(place, raters=RATERS, queue=24) as served:
         for job in jobs:
             with raters_at_work(served, served.raters) as raters:
                 time.sleep(5)
-                started = time.perf_counter()
+                started, stolen = time.perf_counter(), stolen_seconds()
                 JOBS[job](served)
-                seconds = time.perf_counter() - started
+                seconds, stolen = time.perf_counter() - started, stolen_seconds() - stolen
             stored = stored_scores(served.db).items()
             lost = sum(len(rater.acknowledged.items() - stored) for rater in raters)
             saves = 1000 * np.concatenate([rater.save_seconds for rater in raters])
             print(
                 f"{name}, the lead {job} ({seconds:.0f} s): {len(saves)} saves, "
                 f"median {np.median(saves):.0f} ms, p95 {np.percentile(saves, 95):.0f} ms, "
-                f"{sum(rater.failures for rater in raters)} errors, {lost} scores lost"
+                f"{sum(rater.failures for rater in raters)} errors, {lost} scores lost; "
+                f"the machine's host took {stolen / seconds:.2f} cores"
             )
 
 
