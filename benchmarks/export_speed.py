@@ -7,11 +7,14 @@ import argparse
 import shutil
 import sys
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 import pandas as pd
 
 from benchmarks.releases import add_baseline, checkouts
+
+RUNS = 5
 
 
 def contents(bundle: Path) -> set[str]:
@@ -35,20 +38,28 @@ def main() -> None:
         "--study", type=Path, help="A study that the baseline can open. Default: its demo."
     )
     arguments = parser.parse_args()
-    compared, seconds, held = checkouts(arguments), [], []
+    compared = checkouts(arguments)
     with TemporaryDirectory() as name:
         folder, study = Path(name), arguments.study
         if study is None:
             study = folder / "demo.db"
             compared[0].annotator("demo", "--no-serve", "--db", study)
-        for place, checkout in enumerate(compared):
-            copy, bundle = shutil.copy(study, folder / f"{place}.db"), folder / str(place)
+        copies = {each: shutil.copy(study, folder / f"{each.name}.db") for each in compared}
+        for checkout, copy in copies.items():
             # The first opening may upgrade the file, which happens once and is no part of export.
             checkout.annotator("status", "--db", copy)
-            cost = checkout.annotator("export", bundle, "--db", copy)
-            print(f"{checkout.name}: {cost.cpu_seconds:.1f} s of CPU, {cost.seconds:.1f} s in all")
-            seconds.append(cost.cpu_seconds)
-            held.append(contents(bundle))
+        # They take turns, since a shared machine's speed drifts.
+        turns = [
+            [
+                each.annotator("export", folder / f"{each.name} {run}", "--db", copy).cpu_seconds
+                for each, copy in copies.items()
+            ]
+            for run in range(RUNS)
+        ]
+        held = [contents(folder / f"{each.name} 0") for each in compared]
+    seconds = [median(runs) for runs in zip(*turns, strict=True)]
+    for checkout, each in zip(compared, seconds, strict=True):
+        print(f"{checkout.name}: {each:.1f} s of processor time, the median of {RUNS} runs")
     if arguments.baseline:
         lost = sorted(held[0] - held[1])
         print(f"This code takes {seconds[1] / seconds[0]:.2f} of the baseline's processor time.")
