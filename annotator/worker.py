@@ -25,11 +25,15 @@ from annotator.errors import AnnotatorError, UnavailableError
 T = TypeVar("T")
 
 _BEHIND = "--behind"
+_ENDED = (
+    "The process that works out results ended, perhaps for lack of memory. "
+    "Ratings are safe. Try again."
+)
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
 class Worker:
-    """Starts with its first job, again after a crash, and ends with this process.
+    """Starts with its first job, again after a crash, and ends on `close` or with this process.
 
     It takes one job at a time, so call `run` from one thread. It begins by importing `modules`,
     and runs at a lower priority if it is to stay `behind` this process.
@@ -39,6 +43,7 @@ class Worker:
         self.progress = (0.0, "")
         self._arguments = [_BEHIND, *modules] if behind else list(modules)
         self._process: subprocess.Popen[bytes] | None = None
+        self._closed = False
 
     def run(self, job: Callable[..., T], *arguments: object) -> T:
         """`job(progress, *arguments)`. The worker must be able to import `job` by its name."""
@@ -52,16 +57,18 @@ class Worker:
             while (reply := pickle.load(replies))[0] == "progress":
                 self.progress = reply[1]
         except (OSError, EOFError, pickle.UnpicklingError) as error:
-            self.close()
-            raise UnavailableError(
-                "The process that works out results ended, perhaps for lack of memory. "
-                "Ratings are safe. Try again."
-            ) from error
+            self._kill()
+            raise UnavailableError(_ENDED) from error
         if reply[0] == "error":
             raise reply[1]
         return cast(T, reply[1])
 
     def close(self) -> None:
+        """For good, and from any thread: a job that is under way or yet to start fails."""
+        self._closed = True
+        self._kill()
+
+    def _kill(self) -> None:
         if self._process:
             self._process.kill()
             self._process.wait()
@@ -75,6 +82,9 @@ class Worker:
                 stdout=subprocess.PIPE,
                 env={**os.environ, **_ONE_THREAD, "PYTHONPATH": os.pathsep.join(sys.path)},
             )
+        # Asked last, since `close` may have come while the process was starting.
+        if self._closed:
+            self._kill()
         return self._process
 
 
@@ -109,13 +119,19 @@ def _serve(arguments: list[str]) -> None:
         if module != _BEHIND:
             import_module(module)
     while True:
-        try:
-            job, arguments = pickle.loads(jobs.get())
-            reply("done", job(lambda *progress: reply("progress", progress), *arguments))
-        except AnnotatorError as error:
-            reply("error", error)
-        except Exception:  # noqa: BLE001 - the page that asked reports it
-            reply("error", RuntimeError(f"In the worker:\n{traceback.format_exc()}"))
+        _do(jobs.get(), reply)
+
+
+def _do(request: bytes, reply: Callable[[str, Any], None]) -> None:
+    try:
+        job, arguments = pickle.loads(request)
+        reply("done", job(lambda *progress: reply("progress", progress), *arguments))
+    except AnnotatorError as error:
+        reply("error", error)
+    except MemoryError:
+        reply("error", UnavailableError(_ENDED))
+    except Exception:  # noqa: BLE001 - the page that asked reports it
+        reply("error", RuntimeError(f"In the worker:\n{traceback.format_exc()}"))
 
 
 if __name__ == "__main__":
