@@ -72,7 +72,8 @@ def insert_rows(connection: Connection, table: Table, rows: Sequence[Mapping[str
             | {name: own[name].process_bind_param(row[name], connection.dialect) for name in own}
             for row in rows
         ]
-        text = json.dumps(stored, default=datetime.isoformat)
+        # A database that was made without an encoding cannot read JSON's escapes for letters.
+        text = json.dumps(stored, default=datetime.isoformat, ensure_ascii=False)
         connection.execute(_insert_from_json(table, tuple(kinds)), {"rows": text})
 
 

@@ -16,6 +16,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, exists, func, or_, select
 
 from annotator.rubric import NOT_APPLICABLE
+from annotator.store.lists import among
 from annotator.store.tables.ratings import changes, ratings, responses
 from annotator.store.tables.rounds import assignments, round_items, rounds
 from annotator.transcript import Context
@@ -36,11 +37,12 @@ def review(
     after the lot. The second rater's scores decide nothing, or the chance would not be true.
     `ahead` is how many assignments a browser fetches in advance.
     """
-    open_to_lot = (
-        which,
-        rounds.c.design["second_rating"]["share"].as_float().is_not(None),
-        or_(_CHANCE.is_(None), _CHANCE < 1),
-    )
+    rules = {
+        key: design["second_rating"]
+        for key, design in connection.execute(select(rounds.c.id, rounds.c.design))
+        if design.get("second_rating")
+    }
+    open_to_lot = (which, among(rounds.c.id, rules), or_(_CHANCE.is_(None), _CHANCE < 1))
     started = select(func.min(responses.c.started_at)).filter_by(assignment_id=assignments.c.id)
     finished = connection.execute(
         select(assignments.c.id.label("first"), round_items, *rounds.c["context", "random_seed"])
@@ -51,10 +53,6 @@ def review(
     items = {row.id: row for row in finished}.values()
     if not items:
         return set()
-    rules = {
-        key: design.get("second_rating")
-        for key, design in connection.execute(select(rounds.c.id, rounds.c.design))
-    }
     given = defaultdict(list)
     scores = select(*ratings.c["assignment_id", "dimension", "score"])
     scores = scores.select_from(ratings.join(assignments).join(round_items).join(rounds))

@@ -52,11 +52,11 @@ class Postgres:
             self.crash()
         shutil.rmtree(self._folder)
 
-    def new_database(self, like=None):
+    def new_database(self, like=None, encoding="UTF8"):
         """The URL of a new database: empty, or a copy of the one at `like`."""
         name = f"study_{next(self._numbers)}"
         template = like.rpartition("/")[2] if like else "template0"
-        self.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+        self.execute(f"CREATE DATABASE {name} TEMPLATE {template} ENCODING '{encoding}'")
         return self._url(name)
 
     def drop_database(self, url):

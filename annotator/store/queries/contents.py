@@ -2,19 +2,17 @@
 
 from collections.abc import Callable
 
-from sqlalchemy import Connection, FromClause, exists, func, or_, select
+from sqlalchemy import Connection, FromClause, exists, or_, select
 
+from annotator.store.queries.timelines import anyone_returns
 from annotator.store.rubrics import read_rubric_versions
 from annotator.store.tables.corpus import conversations, measures, seeds
 from annotator.store.tables.enrolment import enrolments
 from annotator.store.tables.ratings import ratings
 from annotator.store.tables.rounds import rounds
 from annotator.store.tables.scores import judge_scores, judges
-from annotator.timelines import USER_ID
 
 Condition = Callable[[Connection], bool]
-
-_USER = conversations.c.labels[USER_ID].as_string().label(USER_ID)
 
 
 def _any_row(*tables: FromClause) -> Condition:
@@ -46,6 +44,4 @@ SCORES = _any_row(ratings, judge_scores)
 PAIRS = _all(RATINGS, JUDGE_SCORES)
 PAIRS_AND_ROUNDS = _all(PAIRS, _any_row(rounds))
 USER_STATES = _all(CONVERSATIONS, _follows_users)
-RETURNERS = _any_row(
-    select(_USER).where(_USER != "").group_by(USER_ID).having(func.count() > 1).subquery()
-)
+RETURNERS = anyone_returns
