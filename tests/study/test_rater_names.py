@@ -170,7 +170,7 @@ def test_an_export_that_an_erasure_overtakes_starts_again(sqlite_db, tmp_path, m
     named_study(sqlite_db)
     waiting = ["Rater 4"]
 
-    def write_ratings(data, folder, progress):
+    def write_ratings(data, folder, *_):
         data.ratings.to_csv(folder / "ratings.csv")
         if waiting:
             erase_rater(sqlite_db, COMMAND_LINE, waiting.pop())
