@@ -128,7 +128,8 @@ def test_under_a_memory_limit_the_tables_are_written_and_the_figures_explained(t
 
 
 @pytest.mark.parametrize("header", [["note"], ['a "note"', "and, another"]])
-def test_cells_are_quoted_as_the_csv_module_quotes_them(header):
+def test_cells_are_quoted_as_the_csv_module_quotes_them(header, monkeypatch):
+    monkeypatch.setattr("annotator.reports.bundle.spreadsheets._CSV_ROWS_AT_ONCE", 3)
     texts = ["", "plain", " spaced ", "a,b", '"', 'say "no"', "a\nb", "a\rb", "a\r\nb", CONTROLS]
     rows = [[text] * len(header) for text in texts]
     expected = io.StringIO()

@@ -127,8 +127,11 @@ class Corpus:
     @cached_property
     def ratings(self) -> pd.DataFrame:
         """The ratings that count, on scales that are the current rubric's."""
-        kept = on_current_scales(self.unseeded(self._selection.counted), self.data)
-        return kept.sort_values([*ITEM, "dimension", "score", "rater"], ignore_index=True)
+        order = [*ITEM, "dimension", "score", "rater"]
+        # Sorting copies them, and the other columns would be most of a large study's copy.
+        counted = self._selection.counted[[*order, "context", "rubric_version", "weight"]]
+        kept = on_current_scales(self.unseeded(counted), self.data)
+        return kept.sort_values(order, ignore_index=True)
 
     def expert_scores(self, ratings: pd.DataFrame) -> pd.DataFrame:
         """The mean of `ratings` for each item, shaped like `item_scores`."""

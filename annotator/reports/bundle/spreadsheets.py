@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from html import escape
 from math import isfinite
@@ -21,6 +21,7 @@ from annotator.wording import visible
 
 # Frames hold 0 in these columns where files leave the cell empty.
 _EMPTY_AT = {"turn": WHOLE, "rubric_version": 0}
+_CSV_ROWS_AT_ONCE = 100_000
 _SHEET_ROWS = 1_048_575
 _CELL_LETTERS = 32_767
 # Excel reads _x0041_ as the letter A, unless its underscore is itself written that way.
@@ -29,7 +30,7 @@ _NEEDS_QUOTES = re.compile('[,"\r\n]')
 
 
 def write_csv(frame: pd.DataFrame, path: Path) -> None:
-    _save(path, as_csv(frame))
+    _save(path, _csv_parts(frame))
 
 
 def as_csv(frame: pd.DataFrame) -> bytes:
@@ -37,14 +38,24 @@ def as_csv(frame: pd.DataFrame) -> bytes:
 
     The csv module gives the same bytes, but searches every cell and not each distinct one.
     """
-    columns = ([_csv_cell(str(name)), *_cells(column, _csv_cell)] for name, column in frame.items())
+    return b"".join(_csv_parts(frame))
+
+
+def _csv_parts(frame: pd.DataFrame) -> Iterator[bytes]:
+    yield _csv_lines([_csv_cell(str(name))] for name in frame).encode("utf-8-sig")
+    for start in range(0, len(frame), _CSV_ROWS_AT_ONCE):
+        part = frame.iloc[start : start + _CSV_ROWS_AT_ONCE]
+        yield _csv_lines(_cells(column, _csv_cell) for _, column in part.items()).encode()
+
+
+def _csv_lines(columns: Iterable[list[str]]) -> str:
     # A lone empty cell is quoted, or its row would pass for a blank line.
     lines = [",".join(row) or '""' for row in zip(*columns, strict=True)]
-    return "\r\n".join([*lines, ""]).encode("utf-8-sig")
+    return "\r\n".join([*lines, ""])
 
 
 def write_workbook(sheets: Mapping[str, pd.DataFrame], path: Path) -> None:
-    _save(path, as_workbook(sheets))
+    _save(path, [as_workbook(sheets)])
 
 
 def as_workbook(sheets: Mapping[str, pd.DataFrame]) -> bytes:
@@ -69,13 +80,13 @@ def as_workbook(sheets: Mapping[str, pd.DataFrame]) -> bytes:
     return whole.getvalue()
 
 
-def _save(path: Path, content: bytes) -> None:
+def _save(path: Path, parts: Iterable[bytes]) -> None:
     """A table cut short by a full disk would pass for a whole one, so none is left."""
     file = path.open("wb")
     try:
         with file:
-            file.write(content)
-    except OSError:
+            file.writelines(parts)
+    except BaseException:
         path.unlink()
         raise
 
