@@ -9,18 +9,20 @@ two ratings a turn, one judge, 2,000 resamples.
   dimension. Five resamples are timed and scaled to 2,000.
 - The ICC intervals start from the same pairs, and include drawing the resamples.
 - The whole command runs in a new process, from CSV files to the finished bundle. With `--times`, it
-  runs again on that much more data. The peak memory is the command's own plus that of its second
-  process, which is more than they hold at any one moment.
+  runs again on that much more data. The peak memory is that of the command and the processes that
+  it starts, added up ten times a second.
 """
 
 import argparse
-import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pingouin
+import psutil
 
 from annotator.stats.pairs import Pairs, pair_agreement
 from annotator.stats.resampling import Resampler, codes
@@ -34,14 +36,6 @@ COLUMNS = {
     "judge_scores": ["conversation_id", "turn", "judge", "dimension", "score"],
     "metadata": None,
 }
-# The process reports the peaks, in kilobytes (bytes on macOS).
-COMMAND = """
-import atexit, resource
-both = resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN
-atexit.register(lambda: print(sum(resource.getrusage(each).ru_maxrss for each in both)))
-from annotator.cli.main import main
-main()
-"""
 
 
 def study_of(times):
@@ -84,13 +78,18 @@ def whole_command(study, checkout=CURRENT):
         folder = Path(name)
         rubric = folder / "rubric.yaml"
         rubric.write_text(study.rubric.to_yaml(), encoding="utf-8")
-        command = ["-c", COMMAND, "analyse", folder / "out", "--rubric", rubric]
+        command = ["analyse", folder / "out", "--rubric", rubric]
         for table, columns in COLUMNS.items():
             path = folder / f"{table}.csv"
             getattr(study, table).to_csv(path, columns=columns, index=False, float_format="%g")
             command += [f"--{table.replace('_', '-')}", path]
-        cost = checkout.python(*command, cwd=folder)
-    return cost, int(cost.output.split()[-1]) / (1e6 if sys.platform == "darwin" else 1e3)
+        with ThreadPoolExecutor(1) as pool:
+            running, peak = pool.submit(checkout.annotator, *command, cwd=folder), 0
+            while wait([running], timeout=0.1).not_done:
+                with suppress(psutil.NoSuchProcess):
+                    started = psutil.Process().children(recursive=True)
+                    peak = max(peak, sum(each.memory_info().rss for each in started))
+    return running.result(), peak / 1e6
 
 
 def main():

@@ -42,9 +42,12 @@ def main() -> None:
                 time.sleep(3)
             saves = sum(len(rater.save_seconds) for rater in raters)
             errors = sum(rater.failures for rater in raters)
-            megabytes = server.memory_info().rss / 1e6
+            own = server.memory_info().rss / 1e6
+            worker = sum(each.memory_info().rss for each in server.children(recursive=True)) / 1e6
             print(
-                f"Minute {minute}: {megabytes:.0f} MB, {saves} saves, {errors} errors", flush=True
+                f"Minute {minute}: {own:.0f} MB, and {worker:.0f} MB in its worker; "
+                f"{saves} saves, {errors} errors",
+                flush=True,
             )
 
 
