@@ -25,6 +25,7 @@ from annotator.errors import AnnotatorError, UnavailableError
 T = TypeVar("T")
 
 _BEHIND = "--behind"
+_IDLE_SECONDS = 1
 _ENDED = (
     "The process that works out results ended, perhaps for lack of memory. "
     "Ratings are safe. Try again."
@@ -119,7 +120,16 @@ def _serve(arguments: list[str]) -> None:
         if module != _BEHIND:
             import_module(module)
     while True:
-        _do(jobs.get(), reply)
+        _do(_next(jobs), reply)
+
+
+def _next(jobs: "queue.SimpleQueue[bytes]") -> bytes:
+    try:
+        return jobs.get(timeout=_IDLE_SECONDS)
+    except queue.Empty:
+        # Outdated results are few objects and much memory, so they would seldom be collected.
+        gc.collect()
+        return jobs.get()
 
 
 def _do(request: bytes, reply: Callable[[str, Any], None]) -> None:

@@ -1,3 +1,7 @@
+import time
+import weakref
+from contextlib import closing
+
 import psutil
 import pytest
 
@@ -23,3 +27,29 @@ def test_a_job_that_comes_after_closing_fails_and_leaves_no_process():
     with pytest.raises(UnavailableError):
         worker.run(allocate, 3)
     assert psutil.Process().children() == before
+
+
+class Outdated:
+    alive = weakref.WeakSet()
+
+    def __init__(self):
+        self.itself = self
+        self.alive.add(self)
+
+
+def drop_one(_progress):
+    Outdated()
+
+
+def count_alive(_progress):
+    return len(Outdated.alive)
+
+
+def test_what_a_job_has_dropped_is_freed_in_the_next_pause():
+    with closing(Worker()) as worker:
+        worker.run(drop_one)
+        for _ in range(5):
+            time.sleep(1.3)
+            if not (alive := worker.run(count_alive)):
+                break
+    assert alive == 0
