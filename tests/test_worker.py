@@ -29,12 +29,13 @@ def test_a_job_that_comes_after_closing_fails_and_leaves_no_process():
     assert psutil.Process().children() == before
 
 
-class Outdated:
-    alive = weakref.WeakSet()
+ALIVE = weakref.WeakSet()
 
+
+class Outdated:
     def __init__(self):
         self.itself = self
-        self.alive.add(self)
+        ALIVE.add(self)
 
 
 def drop_one(_progress):
@@ -42,7 +43,7 @@ def drop_one(_progress):
 
 
 def count_alive(_progress):
-    return len(Outdated.alive)
+    return len(ALIVE)
 
 
 def test_what_a_job_has_dropped_is_freed_in_the_next_pause():
