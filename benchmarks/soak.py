@@ -1,8 +1,8 @@
 """The server's memory over ten minutes of use, with Streamlit's own garbage collection off.
 
 20 simulated raters save a turn every 2 s. In Chromium a rater opens their page again and again,
-and each minute a lead opens the Overview page, whose figures stand for five minutes. Resident memory
-is read at the end of every minute. The ratings grow by half in that time, so the lead's cached
+and each minute a lead opens the Overview page, whose figures stand for five minutes. Resident
+memory is read at the end of every minute. The ratings grow by half in the run, so the lead's cached
 tables must grow with them; `--no-lead` leaves the lead out.
 """
 
